@@ -1,0 +1,13 @@
+# The chip. This library depends on neither reference/ nor validation/.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(ulpgate_ascendc STATIC ${sources})
+add_library(ulpgate::ascendc ALIAS ulpgate_ascendc)
+set_target_properties(ulpgate_ascendc PROPERTIES EXPORT_NAME ascendc)
+ulpgate_own_code(ulpgate_ascendc)
+target_include_directories(ulpgate_ascendc PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<INSTALL_INTERFACE:${ULPGATE_INCLUDE_DIR}/impl/include> $<INSTALL_INTERFACE:${ULPGATE_INCLUDE_DIR}>)
+target_compile_features(ulpgate_ascendc INTERFACE cxx_std_17)
+# A kernel's scalar code must not gain fused multiply-adds, and it views one buffer as many types.
+target_compile_options(ulpgate_ascendc PUBLIC -ffp-contract=off -fno-strict-aliasing)
+target_link_libraries(ulpgate_ascendc PRIVATE $<BUILD_INTERFACE:ulpgate_highway> hwy::hwy fmt::fmt Threads::Threads)

@@ -1,0 +1,21 @@
+// The chips behind the architecture numbers.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "impl/arch/architecture.h"
+
+namespace ulpgate {
+
+struct chip {
+  std::string_view name;  // The vendor's SoC name in lower case. A final * stands for any suffix.
+  int arch;
+};
+
+std::span<const chip> chips();
+
+// By architecture number or SoC name, in any case. Null if there is none.
+const architecture* find_architecture(std::string_view name);
+
+}  // namespace ulpgate

@@ -1,0 +1,127 @@
+#include "impl/arch/selection.h"
+
+#include <stdexcept>
+
+namespace ulpgate {
+namespace {
+
+bool keeps_subnormals(algorithm algo) {
+  return algo == algorithm::fast_inverse || algo == algorithm::p0_ftz_false || algo == algorithm::p1_ftz_false;
+}
+
+opcode reciprocal_opcode(const architecture& arch, const call_kind& call) {
+  if (arch.estimates) return opcode::reciprocal_estimate;
+  if (is_integer(call.type) || !keeps_subnormals(call.algo)) return opcode::reciprocal;
+  return arch.early_precise_div ? opcode::reciprocal_compensated : opcode::reciprocal_subnormal;
+}
+
+opcode rsqrt_opcode(const architecture& arch, const call_kind& call) {
+  const bool level0 = call.form != call_form::count;
+  if (arch.estimates) return level0 && arch.level0_rsqrt_divides ? opcode::rsqrt : opcode::rsqrt_estimate;
+  if (!keeps_subnormals(call.algo)) return opcode::rsqrt;
+  if (call.type == dtype::f16) return opcode::rsqrt_subnormal;
+  return level0 ? opcode::rsqrt_subnormal_compensated : opcode::rsqrt_refined;
+}
+
+opcode div_opcode(algorithm algo) {
+  switch (algo) {
+    case algorithm::diff_compensation:
+    case algorithm::p0_ftz_true: return opcode::div_compensated;
+    case algorithm::p0_ftz_false: return opcode::div_subnormal_compensated;
+    case algorithm::p1_ftz_false: return opcode::div_subnormal;
+    default: return opcode::div;
+  }
+}
+
+opcode opcode_of(const architecture& arch, const call_kind& call) {
+  const bool precise = keeps_subnormals(call.algo);
+  switch (call.function) {
+    case api::Relu: return opcode::relu;
+    case api::Abs: return is_complex(call.source) ? opcode::complex_abs : opcode::abs;
+    case api::Neg: return opcode::neg;
+    case api::Not: return opcode::bit_not;
+    case api::Exp: return precise ? opcode::exp_subnormal : opcode::exp;
+    case api::Ln: return precise ? opcode::ln_subnormal : opcode::ln;
+    case api::Sqrt:
+      return !precise                               ? opcode::sqrt
+             : call.algo == algorithm::p1_ftz_false ? opcode::sqrt_subnormal
+                                                    : opcode::sqrt_refined;
+    case api::Reciprocal: return reciprocal_opcode(arch, call);
+    case api::Rsqrt: return rsqrt_opcode(arch, call);
+    case api::Div: return div_opcode(call.algo);
+    case api::Add:
+    case api::Adds: return opcode::add;
+    case api::Sub: return opcode::sub;
+    case api::Mul:
+    case api::Muls: return opcode::mul;
+    case api::Max:
+    case api::Maxs: return opcode::max;
+    case api::Min:
+    case api::Mins: return opcode::min;
+    case api::MulAddDst: return arch.register_based ? opcode::fused_multiply_add : opcode::multiply_add;
+    case api::Duplicate: return opcode::copy;
+    case api::Cast: return opcode::cast;
+    case api::Compare: return opcode::compare;
+    case api::Select: return opcode::select;
+    case api::ReduceSum: return opcode::pair_add;
+    default: throw std::logic_error("a high-level function is not one instruction");
+  }
+}
+
+// Whether the instruction is, or is built on, Exp, Ln, Sqrt or Div.
+bool is_unpublished(const instruction& step) {
+  const opcode code = step.code;
+  return !is_integer(step.type) && (code == opcode::div || code == opcode::exp || code == opcode::ln ||
+                                    code == opcode::sqrt || code >= opcode::reciprocal);
+}
+
+rounding rounding_of(RoundMode mode) {
+  switch (mode) {
+    case RoundMode::CAST_FLOOR: return rounding::down;
+    case RoundMode::CAST_CEIL: return rounding::up;
+    case RoundMode::CAST_ROUND: return rounding::nearest_away;
+    case RoundMode::CAST_TRUNC: return rounding::toward_zero;
+    case RoundMode::CAST_ODD: return rounding::odd;
+    default: return rounding::nearest_even;
+  }
+}
+
+dtype word_of(dtype type) {
+  const std::size_t size = size_of(type);
+  return size == 1 ? dtype::u8 : size == 2 ? dtype::u16 : size == 4 ? dtype::u32 : dtype::u64;
+}
+
+}  // namespace
+
+instruction select_instruction(const architecture& arch, bool saturating, const call_kind& call) {
+  instruction step{opcode_of(arch, call), call.type, call.source};
+  const opcode code = step.code;
+  if (code == opcode::copy || code == opcode::bit_not || code == opcode::select) {
+    step.type = step.source = word_of(call.type);
+  } else if (code == opcode::cast) {
+    step.mode = rounding_of(call.mode);
+  } else if (code == opcode::compare) {
+    step.comparison = call.comparison;
+    step.nan_is_unequal = arch.register_based || call.comparison != CMPMODE::NE;
+  }
+  step.flush = arch.flushes && is_unpublished(step);
+  step.saturate = saturating && (step.type == dtype::f16 || (step.type == dtype::bf16 && code == opcode::cast));
+  step.early_div = arch.early_precise_div && code >= opcode::div_compensated;
+  return step;
+}
+
+evidence evidence_of(const architecture& arch, const instruction& step) {
+  const opcode code = step.code;
+  const bool by_definition =
+      code == opcode::copy || code == opcode::bit_not || code == opcode::select ||
+      (is_integer(step.type) && (code == opcode::relu || code == opcode::max || code == opcode::min));
+  if (by_definition) return evidence::specified;
+  if (arch.stand_in != 0) return evidence::assumed;
+  if (is_unpublished(step)) return evidence::bounded;
+  if (code == opcode::reciprocal_estimate || code == opcode::rsqrt_estimate) return evidence::matched;
+  // The tree reproduces the published sums, except two of the saturating ones.
+  if (code == opcode::pair_add && !is_integer(step.type)) return step.saturate ? evidence::assumed : evidence::matched;
+  return evidence::specified;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,196 @@
+// One row per architecture, from the vendor's documentation and source (asc-devkit 9.1.0).
+// Only 2201 and 3510 have published numerics. Every other row starts as a copy of one of them.
+#pragma once
+
+#include "impl/arch/architecture.h"
+
+namespace ulpgate {
+namespace rows {
+
+using t = dtype;
+constexpr type_set floats{t::f16, t::f32};
+constexpr type_set narrow_integers{t::i16, t::u16, t::i32, t::u32};
+constexpr type_set bytes{t::i8, t::u8};
+constexpr type_set wide_integers{t::i64, t::u64};
+constexpr enum_set<api> binary{api::Add, api::Sub, api::Mul, api::Max, api::Min};
+constexpr enum_set<api> with_scalar{api::Adds, api::Muls, api::Maxs, api::Mins};
+constexpr enum_set<api> high_level{api::Trunc, api::ClampMax, api::ClampMin, api::WelfordUpdate, api::WelfordFinalize};
+
+constexpr architecture standing_in(architecture row, int id, const char* product) {
+  row.stand_in = row.stand_in != 0 ? row.stand_in : row.id;
+  row.id = id;
+  row.product = product;
+  return row;
+}
+
+constexpr architecture atlas_a2() {
+  architecture row;
+  row.id = 2201;
+  row.product = "Atlas A2 and A3 (Ascend 910B, 910_93)";
+  row.estimates = true;
+  row.has_bf16_cast = true;
+  row.trunc = trunc_method::through_float;
+  row.casts = cast_generation::atlas_a2;
+  row.sums = sum_order::repeats_in_sequence;
+  row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = false;
+  row.count_leaves = mask_after_count::reset;
+  row.set_ub_kib(192);
+  row.stack_end -= 128;  // A message slot sits at the end.
+  row.tiling_ub_bytes -= 256;
+  row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Reciprocal, api::Abs, api::Div, api::ReduceSum}, floats);
+  row.offer({api::Relu}, floats | t::i32);
+  row.offer({api::Not}, {t::i16, t::u16});
+  row.offer(binary | with_scalar, floats | t::i16 | t::i32);
+  row.offer({api::MulAddDst}, t::f32);
+  row.offer({api::Duplicate}, floats | narrow_integers | t::bf16);
+  row.offer(high_level | api::Compare | api::Select, {}, floats);
+  row.offer({api::WelfordFinalize}, {}, t::f32);
+  return row;
+}
+
+constexpr architecture atlas_inference() {
+  architecture row = standing_in(atlas_a2(), 2002, "Atlas inference (Ascend 310P)");
+  row.saturates_by_default = true;  // Its AI Core only saturates; its separate Vector Core never does.
+  row.has_bf16_cast = false;
+  row.trunc = trunc_method::through_int32;
+  row.casts = cast_generation::inference;
+  row.sums = sum_order::trees;
+  row.rejects_zero_mask = true;
+  row.set_ub_kib(256);
+  row.offer({api::Duplicate}, floats | narrow_integers);
+  return row;
+}
+
+constexpr architecture atlas_training() {
+  architecture row = standing_in(atlas_inference(), 1001, "Atlas training (Ascend 910)");
+  row.can_switch_saturation = false;
+  row.casts = cast_generation::first;
+  row.count_leaves = mask_after_count::last_repeat;
+  row.offer({api::Abs}, floats | t::i16);
+  row.offer(binary, floats | t::i32);
+  row.offer({api::Adds, api::Muls}, floats);
+  row.offer({api::ReduceSum}, t::f16);
+  row.offer(high_level | api::Maxs | api::Mins, {});
+  return row;
+}
+
+constexpr architecture atlas_200i() {
+  architecture row = standing_in(atlas_a2(), 3002, "Atlas 200I/500 A2 (Ascend 310B)");
+  row.sums = sum_order::trees;
+  row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = true;
+  row.masks = mask_style::bits_no_counter;
+  row.count_leaves = mask_after_count::untouched;
+  row.set_ub_kib(248);
+  row.offer({api::Abs}, floats | t::i8 | t::i16 | t::i32);
+  row.offer({api::Not}, floats | narrow_integers | bytes);
+  row.offer(high_level, {});
+  return row;
+}
+
+constexpr architecture ascend_610_lite() {
+  architecture row = standing_in(atlas_200i(), 3102, "Ascend 610 Lite");
+  row.has_bf16_cast = false;
+  row.masks = mask_style::argument_only;
+  row.set_ub_kib(256);
+  row.offer({api::Duplicate}, floats | narrow_integers);
+  return row;
+}
+
+constexpr architecture kirin(int id, const char* product) {
+  architecture row = standing_in(atlas_200i(), id, product);
+  row.level0_rsqrt_divides = true;
+  row.has_bf16_cast = false;
+  row.trunc = trunc_method::in_place;
+  row.masks = mask_style::bits_write;
+  row.no_counter_functions = {api::Reciprocal, api::Not};
+  row.set_ub_kib(118);
+  row.offer({api::Abs}, floats | t::i16 | t::i32, t::i8);
+  row.offer({api::Not}, floats | narrow_integers, bytes);
+  row.also_offer(api::Not, call_form::continuous_mask, bytes);
+  row.offer({api::Duplicate}, floats | narrow_integers);
+  row.offer({api::Trunc}, {}, floats);
+  return row;
+}
+
+constexpr architecture kirin_9030() {
+  architecture row = kirin(3113, "Kirin 9030");
+  row.no_counter_functions = {api::Reciprocal, api::Not, api::Abs, api::Relu, api::Sqrt, api::Ln};
+  row.also_offer(api::Abs, call_form::continuous_mask, t::i8);
+  return row;
+}
+
+constexpr architecture ascend_950() {
+  architecture row;
+  row.id = 3510;
+  row.product = "Ascend 950PR and 950DT";
+  row.register_based = true;
+  row.flushes = true;
+  row.has_bf16_cast = true;
+  row.casts = cast_generation::register_based;
+  row.sums = sum_order::few_repeats_lane_wise;
+  row.masks = mask_style::bits_write;
+  row.set_ub_kib(248);
+  const type_set arithmetic = floats | t::bf16 | narrow_integers;
+  row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Div}, floats);
+  row.offer({api::Reciprocal}, floats, wide_integers);
+  row.offer({api::Relu}, floats | t::i32, t::i64);
+  row.offer({api::Abs}, floats | t::i16 | t::i32, {t::i8, t::i64, t::c32, t::c64});
+  row.offer({api::Not}, floats | narrow_integers, bytes | wide_integers);
+  row.offer({api::Neg}, {}, floats | t::i8 | t::i16 | t::i32 | t::i64);
+  row.offer(binary | api::Duplicate, arithmetic, bytes | wide_integers);
+  row.offer({api::Mul}, arithmetic, wide_integers);
+  row.offer(with_scalar, floats | t::bf16 | t::i16 | t::i32, bytes | wide_integers);
+  row.offer({api::Muls}, floats | t::bf16 | t::i16 | t::i32, wide_integers);
+  row.offer({api::MulAddDst}, t::f32);
+  row.offer({api::ReduceSum}, floats | t::i32 | t::u32);
+  row.offer(high_level | api::Compare | api::Select, {}, floats);
+  row.offer({api::Clamp}, {}, arithmetic | bytes | wide_integers);
+  row.offer({api::WelfordUpdate}, {}, floats | t::bf16);
+  row.offer({api::WelfordFinalize}, {}, t::f32);
+  return row;
+}
+
+constexpr architecture mc62() {
+  architecture row = standing_in(ascend_950(), 5102, "MC62");
+  row.early_precise_div = true;
+  return row;
+}
+
+// Trunc's header is the only place where these appear.
+constexpr architecture trunc_only(int id, const char* product) {
+  architecture row = standing_in(ascend_950(), id, product);
+  row.partly_modelled = true;
+  for (int index = 0; index < api_count; ++index) row.offer(static_cast<api>(index), {});
+  row.offer({api::Trunc}, {}, floats);
+  row.casts = cast_generation::none;
+  row.has_bf16_cast = false;
+  return row;
+}
+
+}  // namespace rows
+
+inline constexpr architecture architectures[] = {
+    rows::atlas_training(),
+    rows::atlas_inference(),
+    rows::atlas_a2(),
+    rows::atlas_200i(),
+    rows::ascend_610_lite(),
+    rows::kirin(3003, "Kirin X90"),
+    rows::kirin_9030(),
+    rows::ascend_950(),
+    rows::mc62(),
+    rows::trunc_only(9201, "Ascend 960DT"),
+    rows::trunc_only(5162, "Ascend 5162A"),
+};
+
+// The row's position in `architectures`, or -1. 3101 is the old name of 3510.
+constexpr int architecture_index(int id) {
+  int index = 0;
+  for (const architecture& row : architectures) {
+    if (row.id == (id == 3101 ? 3510 : id)) return index;
+    ++index;
+  }
+  return -1;
+}
+
+}  // namespace ulpgate

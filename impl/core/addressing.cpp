@@ -1,0 +1,158 @@
+#include "impl/core/addressing.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace ulpgate {
+namespace {
+
+lane_plan counted_plan(std::int64_t count, int lanes) {
+  const std::int64_t repeats = divide_up(count, lanes);
+  return {lanes, repeats, lane_mask::first(lanes), lane_mask::first(count - (repeats - 1) * lanes), true};
+}
+
+void write_register(mask_register& mask, const lane_mask& bits) {
+  mask.low = bits.words[0];
+  mask.high = bits.words[1];
+}
+
+lane_mask given_mask(const vector_call& call, int lanes) {
+  if (call.lanes.form == call_form::continuous_mask) {
+    return lane_mask::first(call.lanes.count < 0 ? lanes : std::min<std::int64_t>(call.lanes.count, lanes));
+  }
+  if (call.lanes.bits == nullptr) fault(call.from, "the mask must not be a null pointer");
+  lane_mask mask;
+  std::copy_n(call.lanes.bits, divide_up(lanes, 64), mask.words.begin());
+  return mask;
+}
+
+}  // namespace
+
+lane_mask lane_mask::first(std::int64_t lanes) {
+  lane_mask mask;
+  for (std::uint64_t& word : mask.words) {
+    word = lanes >= 64 ? ~0ULL : lanes <= 0 ? 0 : (1ULL << lanes) - 1;
+    lanes -= 64;
+  }
+  return mask;
+}
+
+int lane_mask::end() const {
+  for (int word = 3; word >= 0; --word) {
+    if (words[word] != 0) return 64 * (word + 1) - std::countl_zero(words[word]);
+  }
+  return 0;
+}
+
+bool lane_plan::is_prefix() const {
+  return counted || (last == lane_mask::first(repeats <= 1 ? last.end() : lanes_per_repeat));
+}
+
+void set_mask_lanes(const caller& from, std::int64_t lanes) {
+  write_register(current_mask(from), lane_mask::first(lanes));
+}
+
+void leave_mask_after_count(core& state, std::int64_t count, int lanes_per_repeat) {
+  if (state.arch.count_leaves == mask_after_count::reset) state.mask = {};
+  if (state.arch.count_leaves == mask_after_count::last_repeat && count > 0) {
+    write_register(state.mask, counted_plan(count, lanes_per_repeat).last);
+  }
+}
+
+lane_plan plan_lanes(core& state, const vector_call& call) {
+  const lane_choice& choice = call.lanes;
+  const auto lanes = static_cast<int>(repeat_bytes / std::max(size_of(call.kind.type), size_of(call.kind.source)));
+  if (choice.form == call_form::count) {
+    if (choice.count < 0) fault(call.from, "the count must not be negative, but is {}", choice.count);
+    leave_mask_after_count(state, choice.count, lanes);
+    return counted_plan(choice.count, lanes);
+  }
+
+  using enum mask_style;
+  const mask_style style = state.arch.no_counter_functions.has(call.kind.function) ? bits_no_counter : state.arch.masks;
+  const bool continuous = choice.form == call_form::continuous_mask;
+  const bool counting = state.mask.counter_mode && (style == shared_register || style == bits_write);
+  const bool from_argument = choice.set_mask || style == argument_only || (style == bits_no_counter && continuous);
+
+  lane_mask mask = from_argument ? given_mask(call, lanes) : lane_mask{{state.mask.low, state.mask.high}};
+  const bool writes = style == shared_register || (style != argument_only && !continuous && !counting && lanes <= 128);
+  if (choice.set_mask && writes) write_register(state.mask, mask);
+
+  if (counting) {
+    // The shared register receives a continuous mask as bits even now, and they are then read as the count.
+    const bool count_given = from_argument && continuous && style != shared_register;
+    return counted_plan(static_cast<std::uint32_t>(count_given ? choice.count : mask.words[0]), lanes);
+  }
+  if (choice.repeats < 0 || choice.repeats > 255)
+    fault(call.from, "repeatTime must be from 0 to 255, not {}", choice.repeats);
+  const lane_mask existing = lane_mask::first(lanes);
+  for (std::size_t word = 0; word < mask.words.size(); ++word) mask.words[word] &= existing.words[word];
+  if (mask.end() == 0 && state.arch.rejects_zero_mask) fault(call.from, "the mask must not be zero");
+  return {lanes, mask.end() == 0 ? 0 : choice.repeats, mask, mask};
+}
+
+strided_lanes::strided_lanes(const operand& given, dtype type, const lane_plan& plan, call_form form)
+    : data_(given.tensor.data),
+      lane_bytes_(static_cast<int>(size_of(type))),
+      blocks_(plan.lanes_per_repeat * lane_bytes_ / static_cast<int>(block_bytes)),
+      block_stride_(given.block_stride),
+      repeat_stride_(form == call_form::count ? blocks_ : given.repeat_stride) {}
+
+std::uint32_t strided_lanes::active_bytes(const lane_mask& mask, int index) const {
+  std::uint32_t bytes = 0;
+  for (std::uint64_t rest = active_lanes(mask, index); rest != 0; rest &= rest - 1) {
+    bytes |= ((1U << lane_bytes_) - 1) << (std::countr_zero(rest) * lane_bytes_);
+  }
+  return bytes;
+}
+
+std::int64_t strided_lanes::reach(const lane_plan& plan) const {
+  const auto reach_of = [&](std::int64_t repeat) {
+    const lane_mask& mask = plan.mask_of(repeat);
+    std::int64_t furthest = 0;
+    for (int index = blocks_ - 1; index >= 0 && (furthest == 0 || block_stride_ == 0); --index) {
+      const std::int64_t used = 64 - std::countl_zero(active_lanes(mask, index));
+      const std::int64_t start = (repeat * repeat_stride_ + index * block_stride_) * block_bytes;
+      if (used != 0) furthest = std::max(furthest, start + used * lane_bytes_);
+    }
+    return furthest;
+  };
+  if (plan.repeats == 0) return 0;
+  const bool shorter_last = plan.counted && plan.repeats > 1;
+  return std::max(reach_of(plan.repeats - 1), shorter_last ? reach_of(plan.repeats - 2) : 0);
+}
+
+void strided_lanes::copy_active(std::uint64_t active, std::byte* to, const std::byte* from) const {
+  if (active == (1ULL << lanes_per_block()) - 1) {
+    std::memcpy(to, from, block_bytes);
+    return;
+  }
+  const auto copy_lanes = [&]<std::size_t Bytes>() {
+    for (; active != 0; active &= active - 1) {
+      const std::size_t offset = std::countr_zero(active) * Bytes;
+      std::memcpy(to + offset, from + offset, Bytes);
+    }
+  };
+  switch (lane_bytes_) {
+    case 1: return copy_lanes.operator()<1>();
+    case 2: return copy_lanes.operator()<2>();
+    case 4: return copy_lanes.operator()<4>();
+    default: return copy_lanes.operator()<8>();
+  }
+}
+
+void strided_lanes::gather(std::int64_t repeat, const lane_mask& mask, std::byte* lanes) const {
+  for (int index = 0; index < blocks_; ++index, lanes += block_bytes) {
+    std::memset(lanes, 0, block_bytes);
+    if (const std::uint64_t active = active_lanes(mask, index)) copy_active(active, lanes, block(repeat, index));
+  }
+}
+
+void strided_lanes::scatter(std::int64_t repeat, const lane_mask& mask, const std::byte* lanes) const {
+  for (int index = 0; index < blocks_; ++index, lanes += block_bytes) {
+    if (const std::uint64_t active = active_lanes(mask, index)) copy_active(active, block(repeat, index), lanes);
+  }
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,58 @@
+#include "impl/core/core.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "impl/core/launch.h"
+
+namespace ulpgate {
+
+thread_local core* core::running = nullptr;
+
+core& core::current(const caller& from) {
+  if (running == nullptr) fault(from, "it must be called from a kernel that ulpgate::launch runs");
+  return *running;
+}
+
+void instruction_trace::add(const instruction& step) {
+  if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
+}
+
+instruction core::select(const call_kind& kind) const {
+  const instruction step = select_instruction(arch, saturating, kind);
+  if (trace != nullptr) trace->add(step);
+  return step;
+}
+
+void report_formatted(const caller& from, fmt::string_view rule, fmt::format_args arguments) {
+  const core* state = core::running;
+  const std::string place =
+      state == nullptr ? "" : fmt::format(" (block {}, architecture {})", state->block_index, state->arch.id);
+  throw kernel_fault(
+      fmt::format("{}:{}: {}: {}{}", from.site.file, from.site.line, from.name, fmt::vformat(rule, arguments), place));
+}
+
+void report_fault(const caller& from, const char* rule) { fault(from, "{}", rule); }
+
+void report_index(const caller& from, std::int64_t index, std::int64_t size) {
+  fault(from, "{} is out of bounds: the tensor holds {} elements", index, size);
+}
+
+void check_tensor(const core& state, const caller& from, const char* role, const local_view& tensor, std::int64_t bytes,
+                  std::size_t alignment) {
+  if (!state.memory.contains(tensor)) fault(from, "{} is not a tensor in this core's unified buffer", role);
+  if (const std::size_t offset = state.memory.offset_of(tensor); (offset & (alignment - 1)) != 0) {
+    fault(from, "{} must be aligned to {} bytes, but starts at byte {} of the unified buffer", role, alignment, offset);
+  }
+  if (bytes > tensor.bytes) {
+    fault(from, "{} is out of bounds: the call needs {} bytes and the tensor holds {}", role, bytes, tensor.bytes);
+  }
+}
+
+std::int64_t block_index(const caller& from) { return core::current(from).block_index; }
+std::int64_t block_count(const caller& from) { return core::current(from).block_count; }
+mask_register& current_mask(const caller& from) { return core::current(from).mask; }
+bool& saturation_flag(const caller& from) { return core::current(from).saturating; }
+
+}  // namespace ulpgate

@@ -1,0 +1,156 @@
+// Element-wise calls at both levels: checks, then the lanes.
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+#include "impl/arch/casts.h"
+#include "impl/core/addressing.h"
+
+namespace ulpgate {
+namespace {
+
+const char* role_of(const vector_call& call, int source) {
+  constexpr const char* numbered[] = {"src0", "src1", "src2"};
+  return call.source_count == 1 || call.sources[1].scalar != nullptr ? "src" : numbered[source];
+}
+
+// The documented exception: an accumulating binary call, whose second source or result stays on one repeat.
+bool may_read_earlier_results(const vector_call& call, int source) {
+  constexpr enum_set<api> accumulating{api::Add, api::Sub, api::Mul, api::Max, api::Min};
+  if (call.kind.function == api::MulAddDst) return source == 2;
+  return source == 1 && accumulating.has(call.kind.function) && call.lanes.form != call_form::count &&
+         type_set{dtype::f16, dtype::f32, dtype::i32}.has(call.kind.type) &&
+         (call.result.repeat_stride == 0 || call.sources[1].repeat_stride == 0);
+}
+
+// Within a repeat a source coincides with the result or misses it, and no repeat reads what an earlier one wrote.
+void check_overlap(const vector_call& call, int index, const lane_plan& plan, const strided_lanes& result,
+                   const strided_lanes& source) {
+  std::unordered_map<const std::byte*, std::uint32_t> written;
+  for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
+    const lane_mask& mask = plan.mask_of(repeat);
+    bool coincides = result.blocks() <= source.blocks();  // A narrowing cast may start where its source does.
+    for (int block = 0; block < result.blocks(); ++block) {
+      coincides = coincides &&
+                  (result.active_lanes(mask, block) == 0 || result.block(repeat, block) == source.block(repeat, block));
+    }
+    for (int block = 0; block < source.blocks(); ++block) {
+      const std::uint32_t read = source.active_bytes(mask, block);
+      if (read == 0) continue;
+      const std::byte* place = source.block(repeat, block);
+      if ((written[place] & read) != 0 && !may_read_earlier_results(call, index)) {
+        fault(call.from, "dst and {} overlap: repeat {} reads what an earlier repeat wrote", role_of(call, index),
+              repeat);
+      }
+      for (int other = 0; other < result.blocks() && !coincides; ++other) {
+        if ((result.active_bytes(mask, other) & read) != 0 && result.block(repeat, other) == place) {
+          fault(call.from, "dst and {} overlap in part within repeat {}; they must coincide or be disjoint",
+                role_of(call, index), repeat);
+        }
+      }
+    }
+    for (int block = 0; block < result.blocks(); ++block) {
+      if (const std::uint32_t bytes = result.active_bytes(mask, block)) written[result.block(repeat, block)] |= bytes;
+    }
+  }
+}
+
+using source_lanes = std::array<std::optional<strided_lanes>, 3>;
+
+// Each repeat loads, computes and stores before the next. Without overlap, several can do so together.
+void run_repeats(const instruction& step, const vector_call& call, const lane_plan& plan, const strided_lanes& result,
+                 const source_lanes& sources, bool independent) {
+  constexpr std::int64_t most_together = 16;
+  alignas(64) std::byte staged[4][most_together * repeat_bytes];
+  const std::int64_t together = independent ? most_together : 1;
+  const std::size_t result_bytes = plan.lanes_per_repeat * size_of(call.kind.type);
+  const std::size_t source_bytes = plan.lanes_per_repeat * size_of(call.kind.source);
+
+  for (std::int64_t first = 0; first < plan.repeats; first += together) {
+    const std::int64_t count = std::min(together, plan.repeats - first);
+    lane_sources lanes{};
+    for (int index = 0; index < call.source_count; ++index) {
+      lanes[index] = sources[index] ? lane_source{staged[index]} : lane_source{call.sources[index].scalar, true};
+      for (std::int64_t at = 0; at < count && sources[index]; ++at) {
+        sources[index]->gather(first + at, plan.mask_of(first + at), staged[index] + at * source_bytes);
+      }
+    }
+    run_lanes(step, staged[3], lanes, count * plan.lanes_per_repeat);
+    for (std::int64_t at = 0; at < count; ++at)
+      result.scatter(first + at, plan.mask_of(first + at), staged[3] + at * result_bytes);
+  }
+}
+
+void run_planned(core& state, const instruction& step, const vector_call& call) {
+  const lane_plan plan = plan_lanes(state, call);
+  const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
+  const std::int64_t result_reach = result.reach(plan);
+  check_tensor(state, call.from, "dst", call.result.tensor, result_reach);
+  if (call.result.block_stride == 0 && plan.mask_of(0).end() > result.lanes_per_block()) {
+    fault(call.from, "a block stride of 0 is undefined for dst");
+  }
+
+  source_lanes sources;
+  lane_sources lanes{};
+  bool contiguous = plan.is_prefix() && result.is_contiguous(plan);
+  bool independent = true;
+  for (int index = 0; index < call.source_count; ++index) {
+    const operand& given = call.sources[index];
+    lanes[index] = {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
+    if (given.scalar != nullptr) continue;
+    const strided_lanes& source = sources[index].emplace(given, call.kind.source, plan, call.lanes.form);
+    const std::int64_t reach = source.reach(plan);
+    check_tensor(state, call.from, role_of(call, index), given.tensor, reach);
+    contiguous = contiguous && source.is_contiguous(plan);
+    if (!overlap(call.result.tensor.data, result_reach, given.tensor.data, reach)) continue;
+    const bool in_place = given.tensor.data == call.result.tensor.data && source.blocks() == result.blocks() &&
+                          given.block_stride == 1 && call.result.block_stride == 1 &&
+                          given.repeat_stride == call.result.repeat_stride && given.repeat_stride >= result.blocks();
+    if (in_place) continue;
+    check_overlap(call, index, plan, result, source);
+    independent = false;
+  }
+  if (contiguous && independent) return run_lanes(step, call.result.tensor.data, lanes, plan.lane_count());
+  run_repeats(step, call, plan, result, sources, independent);
+}
+
+// The common case, without building a plan. False if the operands overlap other than in place.
+bool run_counted(core& state, const instruction& step, const vector_call& call) {
+  const std::int64_t count = call.lanes.count;
+  const auto result_bytes = static_cast<std::int64_t>(count * size_of(call.kind.type));
+  const auto source_bytes = static_cast<std::int64_t>(count * size_of(call.kind.source));
+  check_tensor(state, call.from, "dst", call.result.tensor, result_bytes);
+  std::byte* result = call.result.tensor.data;
+  lane_sources lanes{};
+  for (int index = 0; index < call.source_count; ++index) {
+    const operand& given = call.sources[index];
+    lanes[index] = {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
+    if (given.scalar != nullptr) continue;
+    check_tensor(state, call.from, role_of(call, index), given.tensor, source_bytes);
+    const bool in_place = given.tensor.data == result && result_bytes == source_bytes;
+    if (!in_place && overlap(result, result_bytes, given.tensor.data, source_bytes)) return false;
+  }
+  leave_mask_after_count(state, count,
+                         static_cast<int>(repeat_bytes / std::max(size_of(call.kind.type), size_of(call.kind.source))));
+  run_lanes(step, result, lanes, count);
+  return true;
+}
+
+void check_cast_mode(const core& state, const vector_call& call) {
+  if (cast_modes(state.arch, call.kind.source, call.kind.type).has(call.kind.mode)) return;
+  constexpr const char* names[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
+  fault(call.from, "the round mode CAST_{} does not exist from {} to {}", names[static_cast<int>(call.kind.mode) % 8],
+        name_of(call.kind.source), name_of(call.kind.type));
+}
+
+}  // namespace
+
+void run_elementwise(const vector_call& call) {
+  core& state = core::current(call.from);
+  if (call.kind.function == api::Cast) check_cast_mode(state, call);
+  const instruction step = state.select(call.kind);
+  if (call.lanes.form == call_form::count && call.lanes.count >= 0 && run_counted(state, step, call)) return;
+  run_planned(state, step, call);
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,30 @@
+// Runs a kernel's blocks. Users reach this through <ulpgate/launch.h>.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+namespace ulpgate {
+
+// A kernel broke a rule of the API. The message names the function, the rule and the caller's line.
+class kernel_fault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct instruction_trace;
+
+struct launch_options {
+  std::string chip;              // A SoC name such as "Ascend910B3". It must have the kernel's architecture.
+  std::optional<bool> saturate;  // Half results and casts to bf16. Unset means the chip's default.
+  unsigned threads = 0;          // 0 means one per processor.
+  instruction_trace* trace = nullptr;
+};
+
+// If blocks fail, throws what the lowest of them threw.
+void launch_on(int arch, std::int64_t block_count, const std::function<void()>& kernel, const launch_options& options);
+
+}  // namespace ulpgate

@@ -1,0 +1,89 @@
+// The architecture that this translation unit is compiled for, and the device compiler's own words.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "impl/arch/casts.h"
+#include "impl/arch/table.h"
+#include "impl/core/calls.h"
+#include "impl/numeric/float16.h"
+
+#ifndef __NPU_ARCH__
+#error "define __NPU_ARCH__, for example with -D__NPU_ARCH__=2201"
+#endif
+
+#define ULPGATE_JOIN_TOKENS(a, b) a##b
+#define ULPGATE_JOIN(a, b) ULPGATE_JOIN_TOKENS(a, b)
+#define ULPGATE_QUOTE_TOKEN(a) #a
+#define ULPGATE_QUOTE(a) ULPGATE_QUOTE_TOKEN(a)
+
+// Keeps same-named templates apart when one program is built for several architectures.
+#if __NPU_ARCH__ == 3101
+#define ULPGATE_ARCH_NAMESPACE arch_3510
+#else
+#define ULPGATE_ARCH_NAMESPACE ULPGATE_JOIN(arch_, __NPU_ARCH__)
+#endif
+#define ULPGATE_ARCH_TEXT "architecture " ULPGATE_QUOTE(__NPU_ARCH__)
+
+#define __global__
+#define __aicore__
+#define __gm__
+#define __ubuf__
+#define GM_ADDR __gm__ std::uint8_t*
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_AIV constexpr(true)
+
+#define ASSERT(condition) \
+  ((condition) ? void() : ::ulpgate::report_fault({"ASSERT", ::ulpgate::call_site::here()}, #condition " is false"))
+
+using half = ulpgate::half;
+using bfloat16_t = ulpgate::bfloat16;
+using float16_t = half;
+using float32_t = float;
+using complex32 = ulpgate::complex_of<half>;
+using complex64 = ulpgate::complex_of<float>;
+
+namespace ulpgate {
+inline namespace ULPGATE_ARCH_NAMESPACE {
+
+static_assert(architecture_index(__NPU_ARCH__) >= 0,
+              "__NPU_ARCH__ must be 1001, 2002, 2201, 3002, 3102, 3003, 3113, 3510 (or 3101), 5102, 9201 or 5162");
+inline constexpr const architecture& target =
+    architectures[architecture_index(__NPU_ARCH__) < 0 ? 0 : architecture_index(__NPU_ARCH__)];
+
+}  // namespace ULPGATE_ARCH_NAMESPACE
+}  // namespace ulpgate
+
+// The last parameter of every API function, through which a fault names the caller's line.
+#define ULPGATE_SITE const ::ulpgate::call_site site = ::ulpgate::call_site::here()
+
+// A static_assert cannot compute its message, so there is one for each type.
+#define ULPGATE_REFUSE(ok, T, id, text) static_assert((ok) || ::ulpgate::dtype_of<T>() != ::ulpgate::dtype::id, text)
+#define ULPGATE_REQUIRE_THAT(ok, T, before, after)        \
+  ULPGATE_REFUSE(ok, T, f16, before "half" after);        \
+  ULPGATE_REFUSE(ok, T, bf16, before "bfloat16_t" after); \
+  ULPGATE_REFUSE(ok, T, f32, before "float" after);       \
+  ULPGATE_REFUSE(ok, T, f64, before "double" after);      \
+  ULPGATE_REFUSE(ok, T, i8, before "int8_t" after);       \
+  ULPGATE_REFUSE(ok, T, u8, before "uint8_t" after);      \
+  ULPGATE_REFUSE(ok, T, i16, before "int16_t" after);     \
+  ULPGATE_REFUSE(ok, T, u16, before "uint16_t" after);    \
+  ULPGATE_REFUSE(ok, T, i32, before "int32_t" after);     \
+  ULPGATE_REFUSE(ok, T, u32, before "uint32_t" after);    \
+  ULPGATE_REFUSE(ok, T, i64, before "int64_t" after);     \
+  ULPGATE_REFUSE(ok, T, u64, before "uint64_t" after);    \
+  ULPGATE_REFUSE(ok, T, c32, before "complex32" after);   \
+  ULPGATE_REFUSE(ok, T, c64, before "complex64" after)
+
+#define ULPGATE_FORM_count ""
+#define ULPGATE_FORM_continuous_mask " with a continuous mask"
+#define ULPGATE_FORM_bit_mask " with a bit mask"
+
+// `name` is the function as the kernel calls it; `row` is the entry of the architecture's table that governs it.
+#define ULPGATE_REQUIRE_AS(name, row, T, form)                                                              \
+  constexpr bool accepted =                                                                                 \
+      ::ulpgate::target.accepts(::ulpgate::api::row, ::ulpgate::dtype_of<T>(), ::ulpgate::call_form::form); \
+  ULPGATE_REQUIRE_THAT(accepted, T, #name " of ", ULPGATE_FORM_##form " is not available on " ULPGATE_ARCH_TEXT)
+#define ULPGATE_REQUIRE(name, T, form) ULPGATE_REQUIRE_AS(name, name, T, form)

@@ -1,0 +1,76 @@
+// Compare and Select, which write and read one bit per lane. Built once per instruction set.
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "impl/lanes/mask_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "impl/lanes/formats-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::HWY_NAMESPACE {
+namespace {
+
+static_assert(lane_group == 16, "a group's bits are one 16-bit word");
+
+HWY_INLINE float_mask compared(const instruction& step, floats a, floats b) {
+  switch (step.comparison) {
+    case CMPMODE::LT: return hn::Lt(a, b);
+    case CMPMODE::GT: return hn::Gt(a, b);
+    case CMPMODE::EQ: return hn::Eq(a, b);
+    case CMPMODE::LE: return hn::Le(a, b);
+    case CMPMODE::GE: return hn::Ge(a, b);
+    default: return step.nan_is_unequal ? hn::Not(hn::Eq(a, b)) : hn::Or(hn::Lt(a, b), hn::Gt(a, b));
+  }
+}
+
+template <class T>
+void compare(const instruction step, const lane_job job) {
+  for (std::size_t group = 0; group < job.count; group += lane_group) {
+    unsigned word = 0;
+    for (std::size_t lane = 0; lane < lane_group; lane += hn::Lanes(df)) {
+      const floats a = lane_format<T>::load(job.sources[0], (group + lane) & job.index_masks[0]);
+      const floats b = lane_format<T>::load(job.sources[1], (group + lane) & job.index_masks[1]);
+      std::uint8_t bits[8] = {};
+      hn::StoreMaskBits(df, compared(step, a, b), bits);
+      word |= (bits[0] | static_cast<unsigned>(bits[1]) << 8) << lane;
+    }
+    std::memcpy(static_cast<std::byte*>(job.result) + group / 8, &word, lane_group / 8);
+  }
+}
+
+template <class Word>
+void select(const lane_job job) {
+  const hn::CappedTag<Word, lane_group> d;
+  Word powers[lane_group];
+  for (std::size_t lane = 0; lane < lane_group; ++lane) powers[lane] = static_cast<Word>(1U << lane);
+  for (std::size_t group = 0; group < job.count; group += lane_group) {
+    std::uint16_t word = 0;
+    std::memcpy(&word, static_cast<const std::byte*>(job.sources[2]) + group / 8, sizeof word);
+    for (std::size_t lane = 0; lane < lane_group; lane += hn::Lanes(d)) {
+      const auto a = hn::LoadU(d, static_cast<const Word*>(job.sources[0]) + ((group + lane) & job.index_masks[0]));
+      const auto b = hn::LoadU(d, static_cast<const Word*>(job.sources[1]) + ((group + lane) & job.index_masks[1]));
+      const auto chosen = hn::TestBit(hn::Set(d, word), hn::LoadU(d, powers + lane));
+      hn::StoreU(hn::IfThenElse(chosen, a, b), d, static_cast<Word*>(job.result) + group + lane);
+    }
+  }
+}
+
+}  // namespace
+
+void mask_kernel(const instruction& step, const lane_job& job) {
+  const bool wide = size_of(step.source) == 4;
+  if (step.code == opcode::compare) return wide ? compare<float>(step, job) : compare<half>(step, job);
+  return wide ? select<std::uint32_t>(job) : select<std::uint16_t>(job);
+}
+
+}  // namespace ulpgate::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulpgate {
+HWY_EXPORT(mask_kernel);
+void run_mask_kernel(const instruction& step, const lane_job& job) { HWY_DYNAMIC_DISPATCH(mask_kernel)(step, job); }
+}  // namespace ulpgate
+#endif

@@ -1,0 +1,172 @@
+// What the library of 3510 and 5102 builds from Exp, Ln, Sqrt and Div. The order of the steps is the vendor's,
+// and so are their errors.
+#if defined(ULPGATE_LANES_SEQUENCES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ULPGATE_LANES_SEQUENCES_INL
+#undef ULPGATE_LANES_SEQUENCES_INL
+#else
+#define ULPGATE_LANES_SEQUENCES_INL
+#endif
+
+#include "impl/lanes/unit-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::HWY_NAMESPACE {
+
+template <class T>
+constexpr float two_to_fraction_bits = static_cast<float>(lane_format<T>::format.smallest_normal());
+
+// The sequences scale what lies strictly below this, so they miss this one subnormal.
+template <class T>
+constexpr float largest_subnormal = lane_format<T>::smallest_normal*(1 - 1 / two_to_fraction_bits<T>);
+
+template <class T>
+HWY_INLINE floats rsqrt(const unit<T>& u, floats x) {
+  const floats root = u.sqrt(x);
+  return hn::IfThenElse(hn::Lt(x, hn::Zero(df)), root, u.div(splat(1), root));
+}
+
+template <class T>
+HWY_INLINE floats exp_subnormal(const unit<T>& u, floats x) {
+  const floats direct = u.exp(x);
+  const float_mask flushed = hn::Lt(direct, splat(lane_format<T>::smallest_normal));
+  if (hn::AllFalse(df, flushed)) return direct;
+  const floats root = u.exp(u.div(x, splat(2)));
+  return hn::IfThenElse(flushed, u.mul(root, root), direct);
+}
+
+template <class T>
+HWY_INLINE floats ln_subnormal(const unit<T>& u, floats x) {
+  constexpr float correction = static_cast<T>(-lane_format<T>::format.fraction_bits * ln2);
+  const float_mask small = hn::Lt(x, splat(largest_subnormal<T>));
+  const floats logarithm = u.ln(hn::IfThenElse(small, u.mul(x, splat(two_to_fraction_bits<T>)), x));
+  return hn::IfThenElse(small, u.add(logarithm, splat(correction)), logarithm);
+}
+
+template <class T>
+HWY_INLINE floats sqrt_subnormal(const unit<T>& u, floats x) {
+  constexpr float root_scale = std::is_same_v<T, float> ? 0x1p12F : 0x1p6F;
+  const float_mask small = hn::Lt(x, splat(largest_subnormal<T>));
+  const floats root = u.sqrt(hn::IfThenElse(small, u.mul(x, splat(root_scale * root_scale)), x));
+  return hn::IfThenElse(small, u.mul(root, splat(1 / root_scale)), root);
+}
+
+HWY_INLINE floats halved(floats x) { return hn::Mul(x, splat(0.5F)); }
+
+// One Newton step on 1/sqrt(x), then one on sqrt(x).
+HWY_INLINE floats sqrt_refined(const unit<float>& u, floats x) {
+  const float_mask small = hn::Lt(x, splat(1));
+  const floats scaled = hn::Mul(x, hn::IfThenElse(small, splat(0x1p24F), splat(1)));
+  floats inverse = u.div(splat(1), u.sqrt(scaled));
+  inverse = fused(fused(hn::Mul(inverse, scaled), hn::Neg(inverse), splat(1)), halved(inverse), inverse);
+  floats root = hn::Mul(inverse, scaled);
+  root = fused(halved(inverse), fused(root, hn::Neg(root), scaled), root);
+  root = hn::Mul(root, hn::IfThenElse(small, splat(0x1p-12F), splat(1)));
+  return hn::IfThenElse(hn::Or(hn::Eq(x, hn::Zero(df)), hn::Eq(x, splat(infinity))), x, root);
+}
+
+// sqrt(1/x), one Newton step, then a correction from both residuals. Above 2^126, 1/x is flushed.
+HWY_INLINE floats rsqrt_refined(const unit<float>& u, floats x) {
+  const float_mask small = hn::Lt(x, splat(0x1p-126F));
+  const floats scaled = hn::Mul(x, hn::IfThenElse(small, splat(0x1p24F), splat(1)));
+  const floats inverse = u.div(splat(1), scaled);
+  floats y = u.sqrt(inverse);
+  y = hn::Mul(y, fused(hn::Mul(hn::Neg(halved(scaled)), y), y, splat(1.5F)));
+  const floats residual = fused(scaled, fused(hn::Neg(y), y, inverse), fused(hn::Neg(scaled), inverse, splat(1)));
+  y = hn::Mul(fused(halved(y), residual, y), hn::IfThenElse(small, splat(0x1p12F), splat(1)));
+  y = hn::IfThenZeroElse(hn::Eq(x, splat(infinity)), y);
+  return hn::IfThenElse(hn::Eq(x, hn::Zero(df)), hn::Or(x, splat(infinity)), y);
+}
+
+// Of the quotient and its two neighbours, the one with the smallest residual.
+HWY_INLINE floats div_compensated(const unit<float>& u, floats a, floats b, bool early) {
+  const floats quotient = u.div(a, b);
+  if (!early) {  // Lift the dividend's exponent to -64, so that the residuals do not underflow.
+    const ints lift = hn::Max(hn::Sub(bits_of(splat(0x1p-64F)), bits_of(hn::And(a, splat(infinity)))), hn::Zero(di));
+    const floats scale = from_bits(hn::Add(lift, bits_of(splat(1))));
+    a = hn::Mul(a, scale);
+    b = hn::Mul(b, scale);
+  }
+  const float_mask ordinary =
+      hn::And(hn::Gt(hn::Abs(quotient), hn::Zero(df)), hn::Lt(hn::Abs(quotient), splat(infinity)));
+  const ints step = hn::IfThenElseZero(hn::RebindMask(di, ordinary), splat_int(1));
+  const floats below = from_bits(hn::Sub(bits_of(quotient), step));
+  const floats above = from_bits(hn::Add(bits_of(quotient), step));
+  const auto residual = [&](floats q) HWY_ATTR { return hn::Abs(fused(q, hn::Neg(b), a)); };
+
+  const float_mask keep = hn::Lt(residual(quotient), residual(below));
+  const floats smallest = hn::IfThenElse(keep, residual(quotient), residual(below));
+  return hn::IfThenElse(hn::Lt(residual(above), smallest), above, hn::IfThenElse(keep, quotient, below));
+}
+
+struct split_operand {
+  float_mask lifted;   // It was subnormal and has been multiplied by 2^fraction_bits.
+  float_mask regular;  // Neither zero nor infinite.
+  floats value;
+  floats significand;  // Signed, in [1, 2).
+  ints exponent;       // Biased as a float's.
+};
+
+template <class T>
+HWY_INLINE split_operand split(const unit<T>& u, floats x) {
+  const floats magnitude = hn::Abs(x);
+  const float_mask lifted = hn::Lt(magnitude, splat(largest_subnormal<T>));
+  const floats value = hn::IfThenElse(lifted, u.mul(x, splat(two_to_fraction_bits<T>)), x);
+  split_operand parts{lifted, hn::And(hn::Gt(magnitude, hn::Zero(df)), hn::Lt(magnitude, splat(infinity))), value,
+                      hn::Or(hn::AndNot(splat(infinity), value), splat(1)),
+                      hn::ShiftRight<23>(bits_of(hn::Abs(value)))};
+  if constexpr (std::is_same_v<T, half>) {
+    // The one subnormal that is not lifted gets a hidden bit all the same. A float's own fields do that above.
+    const floats misread = hn::Or(splat(2 - 1 / two_to_fraction_bits<T>), sign_of(x));
+    parts.significand = hn::IfThenElse(hn::Eq(magnitude, splat(largest_subnormal<T>)), misread, parts.significand);
+  }
+  return parts;
+}
+
+// Divides the significands and multiplies by the power of two, so a subnormal result is rounded twice.
+template <bool Compensated, class T>
+HWY_INLINE floats div_subnormal(const unit<T>& u, floats a, floats b, bool early) {
+  constexpr int bias = lane_format<T>::format.bias();
+  constexpr int lowest = std::is_same_v<T, float> ? -23 : -9;
+  constexpr int highest = 2 * bias + 1;
+  constexpr float lift = two_to_fraction_bits<T>;
+  const split_operand top = split(u, a);
+  const split_operand bottom = split(u, b);
+  const float_mask regular = hn::And(top.regular, bottom.regular);
+  const floats dividend = hn::IfThenElse(regular, top.significand, top.value);
+  const floats divisor = hn::IfThenElse(regular, bottom.significand, bottom.value);
+
+  floats q = hn::Zero(df);
+  if constexpr (Compensated) {
+    q = div_compensated(u, dividend, divisor, true);  // Significands need no lift.
+  } else {
+    q = u.div(dividend, divisor);
+  }
+  q = u.mul(q, hn::IfThenElse(top.lifted, hn::IfThenElse(bottom.lifted, splat(1), splat(1 / lift)),
+                              hn::IfThenElse(bottom.lifted, splat(lift), splat(1))));
+
+  // s is the biased exponent of the power. Its two factors keep the first product exact in float.
+  const ints s = hn::Add(hn::Sub(top.exponent, bottom.exponent), splat_int(bias));
+  const ints power = hn::Sub(hn::Min(hn::Max(s, splat_int(lowest)), splat_int(highest)), splat_int(bias));
+  const ints first = hn::ShiftRight<1>(power);
+  const auto two_to = [](ints n) HWY_ATTR { return from_bits(hn::ShiftLeft<23>(hn::Add(n, splat_int(127)))); };
+  floats result = u.mul(hn::Mul(q, two_to(first)), two_to(hn::Sub(power, first)));
+
+  const floats sign = sign_of(q);
+  const float_mask at_lowest = as_float_mask(hn::Eq(s, splat_int(lowest)));
+  if (!early) {
+    const floats smallest = splat(lane_format<T>::smallest_normal / lift);
+    const floats edge = hn::IfThenElseZero(hn::Gt(hn::Abs(dividend), hn::Abs(divisor)), smallest);
+    result = hn::IfThenElse(at_lowest, hn::Or(sign, edge), result);
+  } else if constexpr (std::is_same_v<T, float>) {
+    result = hn::IfThenElse(at_lowest, sign, result);  // The vendor's factor, 2^-150, is zero.
+  }
+  result = hn::IfThenElse(as_float_mask(hn::Lt(s, splat_int(lowest))), sign, result);
+  result = hn::IfThenElse(as_float_mask(hn::Gt(s, splat_int(highest))), hn::Or(sign, splat(infinity)), result);
+  result = hn::IfThenElse(regular, result, with_generated_nan(q));
+  return hn::IfThenElse(hn::Or(is_nan(a), is_nan(b)), splat_bits(0x7fc00000), result);
+}
+
+}  // namespace ulpgate::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,73 @@
+// Trunc, Clamp and Welford, as the thin headers call them. A null `scratch` means the overload without a buffer.
+#pragma once
+
+#include <cstdint>
+
+#include "impl/core/calls.h"
+
+namespace ulpgate {
+
+void run_trunc(const caller& from, dtype type, const local_view& result, const local_view& source,
+               const local_view* scratch, std::int64_t count);
+
+// ClampMax has only an upper bound and ClampMin only a lower one.
+struct clamp_call {
+  caller from;
+  dtype type;
+  local_view result;
+  local_view source;
+  const operand* lower;
+  const operand* upper;
+  const local_view* scratch;
+  std::int64_t count;
+};
+void run_clamp(const clamp_call& call);
+
+// The outputs and inputs hold means and sums of squared deviations, one per lane.
+struct welford_tensors {
+  local_view output_mean;
+  local_view output_variance;
+  local_view input_mean;
+  local_view input_variance;
+  const local_view* extra;  // Update's samples, or Finalize's counts if it has them.
+  const local_view* scratch;
+};
+
+struct welford_update_settings {
+  dtype sample_type;
+  std::uint32_t rows;
+  std::uint32_t length;
+  std::uint32_t computed_length;
+  float count_reciprocal;
+  bool reuse_source;
+  bool copy_rest;
+};
+void run_welford_update(const caller& from, const welford_tensors& tensors, const welford_update_settings& settings);
+
+struct welford_finalize_settings {
+  std::uint32_t rows;
+  std::uint32_t length;
+  std::uint32_t head_count;
+  std::uint32_t head_length;
+  std::uint32_t tail_count;
+  std::uint32_t tail_length;
+  float length_reciprocal;
+  float total_reciprocal;
+  float variance_factor;  // total_reciprocal, or its corrected form.
+};
+void run_welford_finalize(const caller& from, const welford_tensors& tensors,
+                          const welford_finalize_settings& settings);
+
+// Temporary buffer sizes, in bytes, as the vendor's host library gives them.
+struct scratch_sizes {
+  std::uint32_t largest;
+  std::uint32_t smallest;
+};
+constexpr std::uint32_t trunc_scratch_factor(std::uint32_t type_size) { return type_size == 4 ? 1 : 2; }
+scratch_sizes trunc_scratch(std::int64_t count, std::uint32_t type_size);
+scratch_sizes clamp_scratch(std::int64_t count, std::uint32_t type_size);
+scratch_sizes welford_update_scratch(bool register_based, std::int64_t count, std::uint32_t type_size,
+                                     bool reuse_source);
+scratch_sizes welford_finalize_scratch(bool register_based, std::int64_t length);
+
+}  // namespace ulpgate
