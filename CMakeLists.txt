@@ -37,9 +37,30 @@ function(ulpgate_own_code target)
     $<$<BOOL:${ULPGATE_WERROR}>:-Werror> -ffp-contract=off -fno-fast-math -fno-math-errno)
 endfunction()
 
+# Builds a source once per instruction set, for libraries without run-time dispatch. Each copy has its own namespace
+# and its own Eigen, and is optimised in every build type so that it emits no inline function that others share.
+function(ulpgate_add_per_isa target source library)
+  set(isas baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND isas avx2)
+    set(avx2_flags -mavx2 -mfma)
+    target_compile_definitions(${target} PRIVATE ULPGATE_HAS_AVX2)
+  endif()
+  foreach(isa IN LISTS isas)
+    add_library(${target}_${isa} OBJECT ${source})
+    ulpgate_own_code(${target}_${isa})
+    target_link_libraries(${target}_${isa} PRIVATE ${library})
+    target_compile_definitions(${target}_${isa} PRIVATE ULPGATE_ISA=${isa} Eigen=Eigen_${isa} EIGEN_FAST_MATH=0 NDEBUG)
+    target_compile_options(${target}_${isa} PRIVATE -O3 -fno-trapping-math -fno-sanitize=all ${${isa}_flags})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)
+  endforeach()
+endfunction()
+
 # Only the Highway targets whose bits are tested: AVX2, SSE4, NEON and one lane.
 add_library(ulpgate_highway INTERFACE)
 target_compile_definitions(ulpgate_highway INTERFACE HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=1
   "HWY_DISABLED_TARGETS=~(HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR)")
 
 add_subdirectory(impl)
+add_subdirectory(reference)
+add_subdirectory(validation)

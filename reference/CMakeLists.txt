@@ -1,0 +1,9 @@
+# The mathematics. This library depends on neither impl/ nor validation/.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "array_kernels.cpp$")
+add_library(ulpgate_reference STATIC ${sources})
+set_target_properties(ulpgate_reference PROPERTIES EXPORT_NAME reference)
+ulpgate_own_code(ulpgate_reference)
+target_link_libraries(ulpgate_reference PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+ulpgate_add_per_isa(ulpgate_reference array_kernels.cpp Eigen3::Eigen)

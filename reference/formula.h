@@ -1,0 +1,45 @@
+// A real-valued formula of named inputs. Built-in references and users' formulas are both written in it.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/operation.h"
+
+namespace ulpgate::reference {
+
+constexpr std::size_t longest_formula = 10000;  // Characters.
+constexpr int deepest_formula = 100;
+constexpr std::size_t most_steps = 4000;
+
+// Its message shows the formula and points at the column.
+class formula_error : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+class formula {
+ public:
+  formula(std::string_view text, std::vector<std::string> variables);
+
+  const std::string& text() const { return text_; }
+  const std::vector<std::string>& variables() const { return variables_; }
+  // Each step uses only earlier ones, and the last is the result.
+  const std::vector<step>& steps() const { return steps_; }
+  bool uses_input(int position) const;
+
+ private:
+  std::string text_;
+  std::vector<std::string> variables_;
+  std::vector<step> steps_;
+};
+
+// An input's exact value is high + low. Only 64-bit integers need `low`.
+struct exact_value {
+  double high = 0;
+  double low = 0;
+};
+
+}  // namespace ulpgate::reference

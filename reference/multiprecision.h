@@ -1,0 +1,46 @@
+// The slow tier: Boost.Multiprecision intervals, good to 144 bits and then to 528.
+#pragma once
+
+#include <boost/multiprecision/cpp_bin_float.hpp>
+#include <span>
+
+#include "reference/formula.h"
+#include "reference/interval.h"
+
+namespace ulpgate::reference {
+
+template <unsigned Bits>
+using real =
+    boost::multiprecision::number<boost::multiprecision::cpp_bin_float<Bits, boost::multiprecision::digit_base_2>,
+                                  boost::multiprecision::et_off>;
+using long_real = real<192>;
+using longest_real = real<576>;
+
+template <unsigned Bits>
+struct real_traits<real<Bits>> {
+  static constexpr int rounding_bits = Bits - 2;
+  // Boost promises no bound. Errors of 2^26 last places have been reported, and exp of 10^9 loses 30 bits.
+  static constexpr int function_bits = Bits - 48;
+  static constexpr int exponent_reach = 1'000'000'000;
+
+  // Rounding cannot have happened if the lowest bit that the exact result may have still fits.
+  static bool is_exact_sum(const real<Bits>& a, const real<Bits>& b, const real<Bits>& sum) {
+    return a == 0 || b == 0 || top(sum) - std::min(bottom(a), bottom(b)) < std::int64_t{Bits};
+  }
+  static bool is_exact_product(const real<Bits>& a, const real<Bits>& b, const real<Bits>& product) {
+    return top(product) - (bottom(a) + bottom(b)) < std::int64_t{Bits};
+  }
+
+ private:
+  static std::int64_t top(const real<Bits>& x) { return x.backend().exponent(); }
+  static std::int64_t bottom(const real<Bits>& x) {
+    return top(x) - (Bits - 1) +
+           static_cast<std::int64_t>(boost::multiprecision::backends::eval_lsb(x.backend().bits()));
+  }
+};
+
+// Defined for long_real and longest_real.
+template <class Real>
+interval<Real> enclose_precisely(const formula& definition, std::span<const exact_value> inputs);
+
+}  // namespace ulpgate::reference
