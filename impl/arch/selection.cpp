@@ -110,11 +110,19 @@ instruction select_instruction(const architecture& arch, bool saturating, const 
   return step;
 }
 
+int uncertain_steps(const instruction& step) {
+  if (!is_unpublished(step) || step.captured != nullptr) return 0;
+  // One step in a root or a half-argument Exp is up to two in what is computed from it, and that has its own.
+  const opcode code = step.code;
+  return code == opcode::rsqrt || code == opcode::rsqrt_subnormal || code == opcode::exp_subnormal ? 3 : 1;
+}
+
 evidence evidence_of(const architecture& arch, const instruction& step) {
   const opcode code = step.code;
   const bool by_definition =
       code == opcode::copy || code == opcode::bit_not || code == opcode::select ||
       (is_integer(step.type) && (code == opcode::relu || code == opcode::max || code == opcode::min));
+  if (step.captured != nullptr) return evidence::captured;
   if (by_definition) return evidence::specified;
   if (arch.stand_in != 0) return evidence::assumed;
   if (is_unpublished(step)) return evidence::bounded;

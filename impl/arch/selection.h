@@ -9,6 +9,9 @@ namespace ulpgate {
 // Settings that cannot change the bits keep their defaults, so equal instructions mean equal code.
 instruction select_instruction(const architecture& arch, bool saturating, const call_kind& call);
 
+// How many representable values a device may be from the model.
+int uncertain_steps(const instruction& step);
+
 evidence evidence_of(const architecture& arch, const instruction& step);
 
 }  // namespace ulpgate

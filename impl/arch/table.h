@@ -23,9 +23,9 @@ constexpr architecture standing_in(architecture row, int id, const char* product
   return row;
 }
 
-constexpr architecture atlas_a2() {
+constexpr architecture atlas_a2(int id = 2201) {
   architecture row;
-  row.id = 2201;
+  row.id = id;
   row.product = "Atlas A2 and A3 (Ascend 910B, 910_93)";
   row.estimates = true;
   row.has_bf16_cast = true;
@@ -48,8 +48,8 @@ constexpr architecture atlas_a2() {
   return row;
 }
 
-constexpr architecture atlas_inference() {
-  architecture row = standing_in(atlas_a2(), 2002, "Atlas inference (Ascend 310P)");
+constexpr architecture atlas_inference(int id = 2002) {
+  architecture row = standing_in(atlas_a2(), id, "Atlas inference (Ascend 310P)");
   row.saturates_by_default = true;  // Its AI Core only saturates; its separate Vector Core never does.
   row.has_bf16_cast = false;
   row.trunc = trunc_method::through_int32;
@@ -61,8 +61,8 @@ constexpr architecture atlas_inference() {
   return row;
 }
 
-constexpr architecture atlas_training() {
-  architecture row = standing_in(atlas_inference(), 1001, "Atlas training (Ascend 910)");
+constexpr architecture atlas_training(int id) {
+  architecture row = standing_in(atlas_inference(), id, "Atlas training (Ascend 910)");
   row.can_switch_saturation = false;
   row.casts = cast_generation::first;
   row.count_leaves = mask_after_count::last_repeat;
@@ -74,8 +74,8 @@ constexpr architecture atlas_training() {
   return row;
 }
 
-constexpr architecture atlas_200i() {
-  architecture row = standing_in(atlas_a2(), 3002, "Atlas 200I/500 A2 (Ascend 310B)");
+constexpr architecture atlas_200i(int id = 3002) {
+  architecture row = standing_in(atlas_a2(), id, "Atlas 200I/500 A2 (Ascend 310B)");
   row.sums = sum_order::trees;
   row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = true;
   row.masks = mask_style::bits_no_counter;
@@ -87,8 +87,8 @@ constexpr architecture atlas_200i() {
   return row;
 }
 
-constexpr architecture ascend_610_lite() {
-  architecture row = standing_in(atlas_200i(), 3102, "Ascend 610 Lite");
+constexpr architecture ascend_610_lite(int id) {
+  architecture row = standing_in(atlas_200i(), id, "Ascend 610 Lite");
   row.has_bf16_cast = false;
   row.masks = mask_style::argument_only;
   row.set_ub_kib(256);
@@ -112,16 +112,16 @@ constexpr architecture kirin(int id, const char* product) {
   return row;
 }
 
-constexpr architecture kirin_9030() {
-  architecture row = kirin(3113, "Kirin 9030");
+constexpr architecture kirin_9030(int id) {
+  architecture row = kirin(id, "Kirin 9030");
   row.no_counter_functions = {api::Reciprocal, api::Not, api::Abs, api::Relu, api::Sqrt, api::Ln};
   row.also_offer(api::Abs, call_form::continuous_mask, t::i8);
   return row;
 }
 
-constexpr architecture ascend_950() {
+constexpr architecture ascend_950(int id = 3510) {
   architecture row;
-  row.id = 3510;
+  row.id = id;
   row.product = "Ascend 950PR and 950DT";
   row.register_based = true;
   row.flushes = true;
@@ -150,8 +150,8 @@ constexpr architecture ascend_950() {
   return row;
 }
 
-constexpr architecture mc62() {
-  architecture row = standing_in(ascend_950(), 5102, "MC62");
+constexpr architecture mc62(int id) {
+  architecture row = standing_in(ascend_950(), id, "MC62");
   row.early_precise_div = true;
   return row;
 }
@@ -169,19 +169,22 @@ constexpr architecture trunc_only(int id, const char* product) {
 
 }  // namespace rows
 
+// The build reads each row's number from these lines, to compile the suite for it.
+// clang-format off
 inline constexpr architecture architectures[] = {
-    rows::atlas_training(),
-    rows::atlas_inference(),
-    rows::atlas_a2(),
-    rows::atlas_200i(),
-    rows::ascend_610_lite(),
+    rows::atlas_training(1001),
+    rows::atlas_inference(2002),
+    rows::atlas_a2(2201),
+    rows::atlas_200i(3002),
+    rows::ascend_610_lite(3102),
     rows::kirin(3003, "Kirin X90"),
-    rows::kirin_9030(),
-    rows::ascend_950(),
-    rows::mc62(),
+    rows::kirin_9030(3113),
+    rows::ascend_950(3510),
+    rows::mc62(5102),
     rows::trunc_only(9201, "Ascend 960DT"),
     rows::trunc_only(5162, "Ascend 5162A"),
 };
+// clang-format on
 
 // The row's position in `architectures`, or -1. 3101 is the old name of 3510.
 constexpr int architecture_index(int id) {

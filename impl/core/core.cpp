@@ -20,7 +20,10 @@ void instruction_trace::add(const instruction& step) {
 }
 
 instruction core::select(const call_kind& kind) const {
-  const instruction step = select_instruction(arch, saturating, kind);
+  instruction step = select_instruction(arch, saturating, kind);
+  for (std::size_t at = 0; captured != nullptr && at < captured->tables.size(); ++at) {
+    if (captured->tables[at].first == step) step.captured = captured->tables[at].second.data();
+  }
   if (trace != nullptr) trace->add(step);
   return step;
 }

@@ -18,6 +18,11 @@ struct instruction_trace {
   void add(const instruction& step);
 };
 
+// Results that a device returned for every half input of some instructions.
+struct device_tables {
+  std::vector<std::pair<instruction, std::vector<std::uint16_t>>> tables;
+};
+
 class block_scheduler;
 
 struct core {
@@ -27,6 +32,7 @@ struct core {
   std::int64_t block_index;
   std::int64_t block_count;
   bool saturating;
+  const device_tables* captured;
   instruction_trace* trace;
   mask_register mask{};
 

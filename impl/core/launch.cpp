@@ -76,6 +76,7 @@ class block_scheduler {
                  next_block_++,
                  blocks_,
                  options_.saturate.value_or(arch_.saturates_by_default),
+                 options_.captured,
                  options_.trace != nullptr ? &trace : nullptr};
       lock.unlock();
       const std::exception_ptr failure = run_block(state);

@@ -15,12 +15,14 @@ class kernel_fault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct device_tables;
 struct instruction_trace;
 
 struct launch_options {
   std::string chip;              // A SoC name such as "Ascend910B3". It must have the kernel's architecture.
   std::optional<bool> saturate;  // Half results and casts to bf16. Unset means the chip's default.
   unsigned threads = 0;          // 0 means one per processor.
+  const device_tables* captured = nullptr;
   instruction_trace* trace = nullptr;
 };
 

@@ -123,7 +123,9 @@ void integral_to_integer(const lane_job& job) {
     const hn::Rebind<To, float_tag> d;
     for (std::size_t at = 0; at < job.count; at += hn::Lanes(df)) {
       const floats x = lane_format<float>::load(job.sources[0], at);
-      const ints value = hn::ConvertTo(di, hn::IfThenElseZero(hn::Eq(x, x), x));  // Highway saturates.
+      // Highway saturates to int32. Its narrowing to u8 does not, from 2^15 on, so the limits are applied first.
+      const ints value =
+          hn::ConvertTo(di, hn::IfThenElseZero(hn::Eq(x, x), hn::Min(hn::Max(x, splat(lowest)), splat(highest))));
       if constexpr (sizeof(To) == 4) {
         hn::StoreU(value, d, static_cast<To*>(job.result) + at);
       } else {

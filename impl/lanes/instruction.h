@@ -59,8 +59,9 @@ struct instruction {
   CMPMODE comparison = CMPMODE::LT;
   bool flush = false;
   bool saturate = false;
-  bool early_div = false;      // See architecture::early_precise_div.
-  bool nan_is_unequal = true;  // What CMPMODE::NE says of a NaN.
+  bool early_div = false;                   // See architecture::early_precise_div.
+  bool nan_is_unequal = true;               // What CMPMODE::NE says of a NaN.
+  const std::uint16_t* captured = nullptr;  // A device's own results for all half inputs, in place of the model.
 
   bool operator==(const instruction&) const = default;
 };

@@ -22,6 +22,7 @@ const std::uint16_t* half_table(const instruction& step) {
   constexpr opcode tabulated[] = {opcode::exp, opcode::ln, opcode::exp_subnormal, opcode::ln_subnormal};
   static lazy_table tables[std::size(tabulated)][2][2];
 
+  if (step.captured != nullptr) return step.captured;
   const auto* found = std::ranges::find(tabulated, step.code);
   if (found == std::end(tabulated)) return nullptr;
   lazy_table& table = tables[found - tabulated][step.flush][step.saturate];

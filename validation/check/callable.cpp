@@ -1,0 +1,78 @@
+// The compiled side of <ulpgate/validation.h>.
+#include <fmt/format.h>
+
+#include "impl/numeric/float_environment.h"
+#include "ulpgate/validation.h"
+#include "validation/gate/gate.h"
+#include "validation/report/text.h"
+#include "validation/sweep/inputs.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+std::string objection(const cell& measured, limit allowed) {
+  // Flushing and saturation are counted only where the caller declared them.
+  allowed.counts[outcome::zero_sign] = allowed.counts[outcome::flushed] = allowed.counts[outcome::saturated] =
+      any_count;
+  std::string text;
+  for (const failure& breach : breaches(measured, allowed))
+    text += fmt::format("\n  {}{}{}", breach.cause, breach.input.empty() ? "" : ": ", breach.input);
+  return text;
+}
+
+}  // namespace
+
+cell measure_erased(const erased_function& function, dtype type, std::size_t arity, const std::string& formula,
+                    const measure_options& options) {
+  const default_float_environment environment;
+  std::vector<std::string> variables = options.variables;
+  for (std::size_t at = 0; options.variables.empty() && at < arity; ++at)
+    variables.emplace_back(1, arity == 1 ? 'x' : static_cast<char>('a' + at));
+  if (variables.size() != arity)
+    throw usage_error("the function takes {}, and {} are named", counted(arity, "input"), variables.size());
+  const scoring_task task{std::vector(arity, type),
+                          {type, options.flush, options.saturate},
+                          std::make_shared<reference::formula>(formula, variables)};
+
+  const bool full = options.depth == depth::full;
+  cell measured{.key = {.op = formula, .dtype = name_of(type)},
+                .exhaustive = arity == 1 && (full || type != dtype::f32),
+                .can_be_exhaustive = arity == 1,
+                .result = type,
+                .reference = formula};
+  for (const std::string& name : variables) measured.inputs.push_back({name, type});
+  const auto samples = std::make_shared<input_table>(task.inputs);
+  if (!measured.exhaustive) {
+    add_crossed_specials(*samples);
+    arity == 1 ? add_every_binade(*samples, 256) : add_random_rows(*samples, full ? 1 << 22 : 1 << 16, 0);
+    if (arity == 1) samples->sort_distinct();
+  }
+  const subject compute = [&](std::uint64_t, std::size_t count, std::span<const void* const> inputs, void* results) {
+    function(count, inputs, results);
+  };
+  measured.measured =
+      sweep(task, measured.exhaustive ? every_input(type) : inputs_from(samples), compute, {options.threads});
+  return measured;
+}
+
+std::string objection_to(const cell& measured, double max_ulp) {
+  if (!(max_ulp >= 0)) throw usage_error("a limit must be a number of ULPs, not below 0");
+  return objection(measured, {.max_ulp = max_ulp});
+}
+
+std::string objection_to_rounding(const cell& measured) {
+  limit allowed{.max_ulp = 0.5};
+  allowed.counts[outcome::misrounded] = 0;
+  return objection(measured, allowed);
+}
+
+std::string summary_of(const cell& measured) {
+  const measurement& found = measured.measured;
+  const std::string others = counts_text(found);
+  return fmt::format("max {:.6f} ULP, {} of {} misrounded{}{}{}", found.max_ulp(),
+                     grouped(found.counts[outcome::misrounded]), grouped(found.count), others.empty() ? "" : "; ",
+                     others, found.worst ? "; " + describe(measured, *found.worst) : "");
+}
+
+}  // namespace ulpgate

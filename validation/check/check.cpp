@@ -1,0 +1,270 @@
+#include "validation/check/check.h"
+
+#include <algorithm>
+
+#include "validation/check/operands.h"
+#include "validation/check/patterns.h"
+#include "validation/check/standards.h"
+#include "validation/files/names.h"
+#include "validation/gate/gate.h"
+#include "validation/suite/suite.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+// What one stretch of the dump adds up to.
+struct observed {
+  bad_results bad;
+  standard_sums sums;
+  agreement with_model;
+  std::uint64_t own_specials = 0;  // Special mismatches that the model does not share.
+};
+
+void refuse_same_tensor(const tensor& actual, const tensor& other, std::string_view role) {
+  if (std::filesystem::equivalent(actual.file, other.file) && actual.name == other.name) {
+    throw usage_error("{} is given as both --actual and {}; a file always equals itself", actual.label(), role);
+  }
+}
+
+// Its columns are the reference's inputs, then the baseline dump, then the model's results.
+class dump_check {
+ public:
+  explicit dump_check(const check_options& options) : options_(options), inputs_(open_inputs(options.inputs)) {
+    tensor actual = open_tensor(options.actual);
+    if (!options.dtype.empty()) option_type_ = dtype_named(options.dtype);
+    options.op.empty() ? use_formula(actual) : use_op(actual);
+    const dtype type = task_.rules.result;
+    if (type == dtype::f64 || is_complex(type)) {
+      throw usage_error("{}: results of {} cannot be scored; if they were widened, give their --dtype", actual.label(),
+                        name_of(type));
+    }
+    task_.rules.flush = task_.rules.flush || options.flush;
+    task_.rules.saturate = task_.rules.saturate || options.saturate;
+    choose_criterion(actual);
+    actual_.emplace(std::move(actual), type, true);
+    arrange();
+  }
+
+  check_result run() && {
+    const input_set inputs{element_count(result_.shape), [this](auto... arguments) { fill(arguments...); }};
+    const subject results = [this](std::uint64_t first, std::size_t count, std::span<const void* const>, void* values) {
+      actual_->read(first, count, values);
+    };
+    std::vector<observed> stretches(inputs.count / stretch_length + 1);
+    measurement& measured = result_.scored.measured =
+        sweep(task_, inputs, results, {.threads = options_.threads, .observer = [&](const scored_block& block) {
+                                         observe(block, stretches[block.first / stretch_length]);
+                                       }});
+    observed total;
+    for (const observed& part : stretches) {
+      total.bad.merge(part.bad);
+      total.sums.merge(part.sums);
+      total.with_model.merge(part.with_model);
+      total.own_specials += part.own_specials;
+    }
+    for (std::optional<element>& first : measured.first.values) drop_helper_columns(first);
+    drop_helper_columns(measured.worst);
+    drop_helper_columns(measured.worst_scaled);
+
+    decide(total);
+    list_worst(total.bad);
+    if (!result_.passed) result_.patterns = name_patterns(total.bad, threshold_, task_, inputs, results);
+    if (std::ranges::any_of(result_.worst,
+                            [&](const element& found) { return flushing_explains(own_task(), found); })) {
+      result_.patterns.emplace_back(
+          "flushing subnormals to zero would explain some of the worst results; --flush declares it");
+    }
+    if (result_.compared) {
+      result_.compared->with_model = total.with_model;
+      const subject model = [&](std::uint64_t, std::size_t count, std::span<const void* const> values, void* out) {
+        std::memcpy(out, values.back(), count * size_of(task_.rules.result));
+      };
+      result_.compared->model_max_ulp =
+          sweep({task_.inputs, task_.rules, task_.reference}, inputs, model, {options_.threads}).max_ulp();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void use_op(const tensor& actual) {
+    const dtype type = input_type_for(options_.op, option_type_, actual, inputs_.tensors);
+    const cell_plan& plan = plan_for(options_.op, type, options_.variant, options_.arch);
+    if (stored_input_type(plan) != plan.input)
+      throw usage_error("{} of {} is bitwise: score the files as integers of that size", plan.key.op, plan.key.dtype);
+    order_for(*plan.op, inputs_);
+    task_ = task_of(plan);
+    const bool on_chip = !options_.arch.empty();
+    for (tensor& input : inputs_.tensors) columns_.emplace_back(std::move(input), plan.input, on_chip);
+    result_.scored.key = {plan.key.op, plan.key.variant, plan.key.dtype};
+    if (!on_chip) {  // Only the mathematics is the op's; flushing and the like are a chip's.
+      task_.rules = {.result = plan.rules.result,
+                     .saturate = plan.rules.saturate && is_integer(plan.rules.result),
+                     .wraps = plan.rules.wraps};
+      return;
+    }
+    const described_plan described = describe(plan, false);
+    model_ = &plan;
+    result_.scored = {.key = plan.key, .grade = described.blank.grade, .traits = described.blank.traits};
+    result_.compared = {.uncertain_steps = described.uncertain_steps};
+  }
+
+  void use_formula(const tensor& actual) {
+    if (!options_.arch.empty()) throw usage_error("--arch needs --op: only a built-in op has a model");
+    const bool has_golden = !options_.golden.empty();
+    for (std::size_t at = 0; at < inputs_.names.size(); ++at) {
+      if (!inputs_.names[at].empty()) continue;
+      if (inputs_.names.size() > 1 && !has_golden)
+        throw usage_error("a formula with several inputs needs their names: write --input NAME=FILE");
+      inputs_.names[at] = inputs_.names.size() == 1 ? "x" : fmt::format("x{}", at);
+    }
+    if (has_golden) {
+      if (std::ranges::count(inputs_.names, "golden") != 0)
+        throw usage_error("with --golden, no input may be named 'golden'");
+      inputs_.names.emplace_back("golden");
+      refuse_same_tensor(actual, inputs_.tensors.emplace_back(open_tensor(options_.golden)), "--golden");
+    }
+    if (inputs_.names.empty()) throw usage_error("--reference needs an --input");
+    if (inputs_.names.size() > most_inputs - 2) throw usage_error("at most {} inputs can be given", most_inputs - 2);
+    task_.reference = std::make_shared<reference::formula>(has_golden ? "golden" : options_.formula, inputs_.names);
+    const dtype type = task_.rules.result = common_type(option_type_, actual, inputs_.tensors);
+    for (tensor& input : inputs_.tensors) columns_.emplace_back(std::move(input), type, false);
+    result_.scored.key = {.op = has_golden ? "golden" : options_.formula, .dtype = name_of(type)};
+  }
+
+  void choose_criterion(const tensor& actual) {
+    const dtype type = task_.rules.result;
+    if (!options_.standard.empty() || options_.rtol || options_.atol) {
+      standard_ =
+          standard_named(options_.standard.empty() ? "isclose" : options_.standard, type, options_.rtol, options_.atol);
+    }
+    if ((standard_ && standard_->kind == standard_kind::ratio) == options_.baseline_dump.empty()) {
+      throw usage_error("--baseline-dump and the standards L0, L1 and L2 need each other");
+    }
+    if (!options_.baseline_dump.empty())
+      refuse_same_tensor(actual, columns_.emplace_back(open_tensor(options_.baseline_dump), type, true).source(),
+                         "--baseline-dump");
+
+    if (model_ != nullptr && !options_.max_ulp && !standard_) {
+      limit_ = read_contract(options_.contract).limit_of(model_->key).for_device();
+      if (!limit_.states_accuracy())
+        throw usage_error("{} has no limit for {}", options_.contract.string(), model_->key.text());
+      // The contract counts distinct inputs, and a dump may repeat them.
+      for (std::optional<std::uint64_t>& count : limit_.counts.values)
+        count = count.value_or(0) != 0 ? any_count : count;
+      result_.criterion = fmt::format("the contract for a device of {}: {}", model_->key.arch, limit_.text());
+    } else {
+      if (!standard_ || options_.max_ulp) limit_.max_ulp = options_.max_ulp.value_or(is_integer(type) ? 0 : 1);
+      limit_.counts[outcome::zero_sign] = limit_.counts[outcome::out_of_domain] = any_count;
+      if (!limit_.max_ulp) limit_.counts[outcome::special_mismatch] = any_count;  // The standard judges them.
+      if (limit_.max_ulp) result_.criterion = fmt::format("at most {} ULP and no special mismatch", *limit_.max_ulp);
+    }
+    if (task_.rules.flush) limit_.counts[outcome::flushed] = any_count;
+    if (task_.rules.saturate) limit_.counts[outcome::saturated] = any_count;
+    threshold_ = static_cast<float>(std::clamp(limit_.max_ulp.value_or(4), 1e-6, 1e38));
+  }
+
+  void arrange() {
+    std::vector<column*> inputs;
+    std::vector<column*> outputs{&*actual_};
+    const std::size_t broadcasting = inputs_.names.size() - (options_.golden.empty() ? 0 : 1);
+    task_.inputs.clear();
+    for (column& each : columns_) {
+      (task_.inputs.size() < broadcasting ? inputs : outputs).push_back(&each);
+      if (task_.inputs.size() < inputs_.names.size())
+        result_.scored.inputs.push_back({inputs_.names[task_.inputs.size()], each.type()});
+      task_.inputs.push_back(each.type());
+    }
+    if (model_ != nullptr) task_.inputs.push_back(task_.rules.result);
+    result_.shape = arrange_all(inputs, outputs, shape_option(options_.shape));
+    result_.scored.result = task_.rules.result;
+    result_.scored.reference = task_.reference->text();
+  }
+
+  void fill(std::uint64_t first, std::size_t count, std::span<void* const> values) const {
+    for (std::size_t at = 0; at < columns_.size(); ++at) columns_[at].read(first, count, values[at]);
+    if (model_ != nullptr) model_->kernel(model_->launch, count, {values.data(), inputs_.names.size()}, values.back());
+  }
+
+  void observe(const scored_block& block, observed& part) const {
+    const dtype type = task_.rules.result;
+    part.bad.add(task_, block, threshold_);
+    if (standard_)
+      part.sums.add(*standard_, type, block,
+                    options_.baseline_dump.empty() ? nullptr : block.inputs[columns_.size() - 1].value);
+    for (std::size_t lane = 0; model_ != nullptr && lane < block.count; ++lane) {
+      const std::uint64_t beyond = part.with_model.beyond;
+      part.with_model.add(type, block.first + lane, block.results[lane], block.inputs.back().value[lane],
+                          result_.compared->uncertain_steps);
+      if (std::isinf(block.errors[lane])) part.own_specials += part.with_model.beyond - beyond;
+    }
+  }
+
+  scoring_task own_task() const {
+    scoring_task own = task_;
+    own.inputs.resize(inputs_.names.size());
+    return own;
+  }
+
+  void drop_helper_columns(std::optional<element>& found) const {
+    if (found) found->inputs.resize(inputs_.names.size());
+  }
+
+  void decide(const observed& total) {
+    for (const failure& breach : breaches(result_.scored, limit_)) result_.failures.push_back(breach.cause);
+    if (!standard_ && limit_.allowed(outcome::special_mismatch) != 0 && total.own_specials != 0) {
+      result_.failures.push_back(
+          fmt::format("special_mismatches that the model does not share: {}", total.own_specials));
+    }
+    if (standard_) {
+      const auto [passed, text] = judge_by(*standard_, task_.rules.result, total.sums);
+      result_.criterion += (result_.criterion.empty() ? "" : ", and ") + standard_->title + (passed ? ": " + text : "");
+      if (!passed) result_.failures.push_back(text);
+    }
+    result_.passed = result_.failures.empty();
+  }
+
+  void list_worst(const bad_results& bad) {
+    std::vector<std::uint64_t> indices;
+    for (const auto& leader : bad.leaders) indices.push_back(leader.second);
+    // Special mismatches may have crowded it out, and the leaders' errors are approximate.
+    const std::optional<element>& worst = result_.scored.measured.worst;
+    if (result_.scored.measured.max_ulp() != 0 && std::ranges::count(indices, worst->index) == 0)
+      indices.push_back(worst->index);
+
+    for (const std::uint64_t index : indices) {
+      std::vector<std::uint64_t> tuple(inputs_.names.size());
+      std::uint64_t bits = 0;
+      for (std::size_t at = 0; at < tuple.size(); ++at) columns_[at].read(index, 1, &tuple[at]);
+      actual_->read(index, 1, &bits);
+      result_.worst.push_back(score_precisely(own_task(), unit_of::result, tuple, bits));
+      result_.worst.back().index = index;
+    }
+    std::ranges::sort(result_.worst, {}, [](const element& found) {
+      return std::pair(found.error ? -found.error->value() : -HUGE_VAL, found.index);
+    });
+  }
+
+  const check_options& options_;
+  named_tensors inputs_;
+  std::optional<dtype> option_type_;
+  std::vector<column> columns_;
+  std::optional<column> actual_;
+  const cell_plan* model_ = nullptr;
+  scoring_task task_;
+  limit limit_;
+  std::optional<standard> standard_;
+  float threshold_ = 1;
+  check_result result_;
+};
+
+}  // namespace
+
+check_result check_dump(const check_options& options) {
+  const int references = static_cast<int>(!options.op.empty()) + static_cast<int>(!options.formula.empty()) +
+                         static_cast<int>(!options.golden.empty());
+  if (references != 1) throw usage_error("give exactly one of --op, --reference and --golden");
+  return dump_check(options).run();
+}
+
+}  // namespace ulpgate

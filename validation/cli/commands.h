@@ -1,0 +1,47 @@
+// The commands. Each returns the exit status, and throws for bad usage or input.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "validation/check/check.h"
+#include "validation/gate/gate.h"
+
+namespace ulpgate::cli {
+
+enum exit_status : std::uint8_t { success = 0, inaccurate = 1, bad_usage = 2, kernel_faulted = 3 };
+
+// The values of all options. A command reads those that it declares.
+struct arguments {
+  cell_filter filter;
+  std::string depth = "quick";
+  std::string shard = "0/1";
+  std::filesystem::path out;
+  std::vector<std::filesystem::path> results;
+  bool markdown_only = false;
+
+  std::filesystem::path contract;
+  std::filesystem::path baseline;
+  bool no_baseline = false;
+  bool partial = false;
+  std::string require;
+
+  check_options check;
+  std::filesystem::path save;
+  std::vector<std::string> values;
+  std::optional<std::uint64_t> sample;
+  std::vector<std::string> dumps;
+
+  std::string capture_identity;
+  unsigned threads = 0;
+  bool json = false;
+};
+
+using command = exit_status(const arguments& given);
+command run, gate, accept, report, check, eval, explain, probe, list;
+
+// A file that is installed with the program.
+std::filesystem::path shipped_file(const char* name);
+
+}  // namespace ulpgate::cli

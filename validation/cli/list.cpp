@@ -1,0 +1,64 @@
+// What is supported where.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "impl/arch/chips.h"
+#include "impl/arch/table.h"
+#include "impl/lanes/isa.h"
+#include "validation/cli/commands.h"
+#include "validation/report/matrix.h"
+#include "validation/report/text.h"
+#include "validation/suite/suite.h"
+
+namespace ulpgate::cli {
+namespace {
+
+std::string architecture_list(const cell_filter& filter) {
+  text_table table{{"arch", "product", "numerics", "UB KiB", "chip names"}};
+  for (const architecture& arch : architectures) {
+    if (!cell_filter{.archs = filter.archs}.matches({.arch = std::to_string(arch.id)})) continue;
+    std::string names;
+    for (const chip& each : chips()) names += each.arch == arch.id ? std::string(each.name) + " " : "";
+    table.push_back({std::to_string(arch.id), arch.product,
+                     arch.stand_in == 0 ? "published" : fmt::format("as {}", arch.stand_in),
+                     std::to_string(arch.ub_bytes / 1024), names});
+  }
+  return aligned(table);
+}
+
+// Architectures with the same types share a row. With an op filter, each variant has rows of its own.
+std::string op_list(const cell_filter& filter) {
+  results blank;
+  for (const cell_plan* plan : plans_matching(filter))
+    blank.cells.push_back({.key = plan->key, .traits = plan->traits});
+  const bool by_variant = !filter.ops.empty();
+  text_table table{{"op", by_variant ? "variant" : "", "dtypes", "architectures"}};
+  std::vector<std::pair<cell_key, std::vector<std::string>>> groups;
+  for (const cell& one : blank.cells) {
+    const cell_key group{one.key.op, by_variant ? one.key.variant : "", "", one.key.arch};
+    auto found = std::ranges::find(groups, group, [](const auto& entry) { return entry.first; });
+    std::vector<std::string>& types =
+        (found != groups.end() ? *found : groups.emplace_back(group, std::vector<std::string>{})).second;
+    const std::string type = one.key.dtype + (one.has_trait("via_float") ? "*" : "");
+    if (std::ranges::count(types, type) == 0) types.push_back(type);
+  }
+  for (const auto& [group, types] : groups) {
+    const std::vector<std::string> row{group.op, group.variant, fmt::to_string(fmt::join(types, " "))};
+    const auto same = std::ranges::find_if(
+        table, [&](const auto& other) { return std::equal(row.begin(), row.end(), other.begin()); });
+    (same != table.end() ? same->back() : table.emplace_back(row).emplace_back()) += group.arch + " ";
+  }
+  return aligned(table) + "* widened, computed in float and rounded back." +
+         (by_variant ? "\n" : " --op lists an op's variants.\n");
+}
+
+}  // namespace
+
+exit_status list(const arguments& given) {
+  const cell_filter filter = resolved(given.filter);
+  fmt::print("{}\n{}\nInstruction sets of this machine, for --isa: {}\n", architecture_list(filter), op_list(filter),
+             fmt::join(available_isas(), " "));
+  return success;
+}
+
+}  // namespace ulpgate::cli

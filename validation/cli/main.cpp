@@ -1,0 +1,256 @@
+// Declares the commands' options, and turns exceptions into exit statuses.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "impl/core/launch.h"
+#include "impl/numeric/float_environment.h"
+#include "validation/check/capture.h"
+#include "validation/cli/commands.h"
+#include "validation/files/names.h"
+#include "validation/suite/version.h"
+#include "validation/sweep/host.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate::cli {
+namespace {
+
+class command_line {
+ public:
+  command_line() {
+    app_.set_version_flag("--version", std::string(version));
+    app_.require_subcommand(1);
+    app_.footer("Exit status: 0 pass, 1 accuracy failed, 2 bad usage or input, 3 a kernel faulted.");
+    given_.contract = shipped_file("contract.toml");
+    given_.baseline = shipped_file("baseline.json");
+    add_suite_commands();
+    add_dump_commands();
+    add_lookup_commands();
+  }
+
+  int execute(std::vector<std::string> words) {
+    // A space keeps values such as -inf from being read as options.
+    for (std::string& word : words) {
+      if (word == "-inf" || word == "-nan" || word.starts_with("-.")) word.insert(0, " ");
+    }
+    std::ranges::reverse(words);
+    try {
+      app_.parse(words);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() != 0 && app_.get_subcommands().empty()) fmt::print(stderr, "{}", app_.help());
+      return app_.exit(error) == 0 ? success : bad_usage;
+    }
+    isa_.empty() ? select_default_isa_once() : select_isa(isa_);
+    std::optional<active_capture> capture;
+    if (!capture_.empty()) {
+      given_.capture_identity = capture.emplace(capture_).identity();
+      std::vector<std::string> archs = given_.check.arch.empty() ? given_.filter.archs : std::vector{given_.check.arch};
+      const auto is_captured = [&](const std::string& name) {
+        return std::to_string(architecture_named(name).id) == capture->arch();
+      };
+      if (!archs.empty() && !std::ranges::any_of(archs, is_captured))
+        throw usage_error("{} is a capture of {}, which --arch leaves out", capture_.string(), capture->arch());
+    }
+    return chosen_(given_);
+  }
+
+ private:
+  CLI::App& add(const char* name, command* action, const char* purpose, const std::string& example) {
+    CLI::App* sub = app_.add_subcommand(name, purpose);
+    sub->footer("Example:\n  ulpgate " + example)->callback([this, action] { chosen_ = action; });
+    return *sub;
+  }
+
+  static CLI::Option* add_text(CLI::App& sub, const char* name, std::string& value, const char* help,
+                               const char* placeholder) {
+    return sub.add_option(name, value, help)->type_name(placeholder);
+  }
+
+  static CLI::Option* add_path(CLI::App& sub, const char* name, std::filesystem::path& value, const char* help,
+                               const char* placeholder = "FILE") {
+    return sub
+        .add_option_function<std::string>(
+            name, [&value](const std::string& text) { value = text; }, help)
+        ->type_name(placeholder);
+  }
+
+  static void add_number(CLI::App& sub, const char* name, std::optional<double>& value, const char* help) {
+    const auto store = [&value, name](double number) {
+      if (!(number >= 0) || std::isinf(number)) throw usage_error("{} must be a finite number, not below 0", name);
+      value = number;
+    };
+    sub.add_option_function<double>(name, store, help)->type_name("X");
+  }
+
+  // An empty list is more likely an unset variable than a wish for everything.
+  static CLI::Option* add_list(CLI::App& sub, const char* name, std::vector<std::string>& values, const char* help) {
+    const auto split = [&values, name](const std::vector<std::string>& lists) {
+      for (const std::string& text : lists) {
+        const std::size_t before = values.size();
+        for (std::string& entry : CLI::detail::split(text, ',')) {
+          if (!CLI::detail::trim(entry).empty()) values.push_back(entry);
+        }
+        if (values.size() == before) throw usage_error("{} is empty", name);
+      }
+    };
+    return sub.add_option_function<std::vector<std::string>>(name, split, help)
+        ->allow_extra_args(false)
+        ->type_name("LIST");
+  }
+
+  void add_filter(CLI::App& sub) {
+    add_list(sub, "--op", given_.filter.ops, "Ops, separated by commas");
+    add_list(sub, "--dtype", given_.filter.dtypes, "Types, such as f16,bf16,f32");
+    add_list(sub, "--arch", given_.filter.archs, "Architectures, by number or chip name");
+    add_list(sub, "--variant", given_.filter.variants, "Variants, such as default");
+  }
+
+  void add_depth(CLI::App& sub) {
+    add_text(sub, "--depth", given_.depth, "quick (the default) samples the 32-bit types; full tries every input", "")
+        ->check(CLI::IsMember({"quick", "full"}));
+  }
+
+  void add_host(CLI::App& sub) {
+    sub.add_option("--threads", given_.threads, "Threads; the default is one per processor")
+        ->check(CLI::Range(0, 4096));
+    add_text(sub, "--isa", isa_, "The host's instruction set; `list` names them", "NAME");
+    add_path(sub, "--capture", capture_, "Use a device's own f16 tables, from `probe`");
+  }
+
+  void add_limits(CLI::App& sub, bool baseline_is_optional = true) {
+    add_path(sub, "--contract", given_.contract, "The limits; the default comes with ulpgate");
+    CLI::Option* baseline =
+        add_path(sub, "--baseline", given_.baseline, "The accepted results; the default comes with ulpgate");
+    if (baseline_is_optional)
+      sub.add_flag("--no-baseline", given_.no_baseline, "Judge by the contract alone")->excludes(baseline);
+  }
+
+  void add_results(CLI::App& sub) {
+    const auto store = [this](const std::vector<std::string>& files) {
+      given_.results.assign(files.begin(), files.end());
+    };
+    sub.add_option_function<std::vector<std::string>>("RESULTS", store,
+                                                      "A results.json or its directory, or all the shards of one run")
+        ->required();
+  }
+
+  void add_suite_commands() {
+    CLI::App& measuring = add("run", run, "Measure the built-in ops; write results.json and the reports",
+                              "run --op exp,rsqrt --arch 2201,3510 --depth full");
+    add_filter(measuring);
+    add_depth(measuring);
+    add_path(measuring, "--out", given_.out, "Where to write; the default is ulpgate-report", "DIR");
+    add_text(measuring, "--shard", given_.shard, "Do part I of N, counted from 0", "I/N");
+    measuring.add_flag("--json", given_.json, "Print the results in place of the summary");
+    measuring.preparse_callback([this](std::size_t) { given_.out = "ulpgate-report"; });
+    add_limits(measuring);
+    add_host(measuring);
+
+    CLI::App& gating = add("gate", gate, "Pass or fail results against the contract and the baseline",
+                           "gate ulpgate-report/results.json --require full");
+    add_results(gating);
+    add_limits(gating);
+    add_text(gating, "--require", given_.require, "Refuse sampled results where every input could be tried", "")
+        ->check(CLI::IsMember({"full"}));
+    gating.add_flag("--partial", given_.partial, "Let a filtered run pass, as far as its filter reaches");
+    gating.add_flag("--json", given_.json, "Print the verdict as JSON");
+
+    CLI::App& accepting = add("accept", accept, "Make results the baseline, if they keep the contract",
+                              "accept ulpgate-report/results.json --baseline baseline.json");
+    add_results(accepting);
+    add_limits(accepting, false);
+
+    CLI::App& reporting =
+        add("report", report, "Join shards and write the reports", "report shards/*/results.json --out merged");
+    add_results(reporting);
+    add_path(reporting, "--out", given_.out, "Where to write", "DIR")->required();
+    reporting.add_flag("--markdown-only", given_.markdown_only, "Write only the Markdown pages and their plots");
+    add_limits(reporting);
+  }
+
+  void add_tensor_options(CLI::App& sub, bool op_is_required) {
+    check_options& options = given_.check;
+    add_text(sub, "--op", options.op, "A built-in element-wise op", "NAME")->required(op_is_required);
+    add_text(sub, "--arch", options.arch, "The architecture whose model to use", "ARCH")->required(op_is_required);
+    add_text(sub, "--variant", options.variant, "The op's variant", "NAME");
+    sub.add_option("--input", options.inputs, "FILE, FILE:TENSOR or NAME=FILE; once per input, in the op's order")
+        ->type_name("FILE")
+        ->required(op_is_required);
+    add_text(sub, "--dtype", options.dtype, "The type, where a file does not say or was widened", "TYPE");
+    add_text(sub, "--shape", options.shape, "The results' shape, where every file is raw and padded", "6x7");
+    add_host(sub);
+  }
+
+  void add_dump_commands() {
+    check_options& options = given_.check;
+    CLI::App& checking = add("check", check, "Score a dump against an op, a formula or a golden file",
+                             "check --reference 'x / (1 + exp(-x))' --input x.npy --actual y.bin --dtype bf16");
+    add_tensor_options(checking, false);
+    add_text(checking, "--actual", options.actual, "The results to score", "FILE")->required();
+    add_text(checking, "--reference", options.formula, "A formula of x, or of the inputs' names", "FORMULA");
+    add_text(checking, "--golden", options.golden, "A file that holds the exact results", "FILE");
+    checking.add_flag("--flush", options.flush, "Declare that subnormals are flushed to zero");
+    checking.add_flag("--saturate", options.saturate, "Declare that infinities and NaNs saturate");
+    add_number(checking, "--max-ulp", options.max_ulp, "The largest error that passes");
+    add_text(checking, "--standard", options.standard, "mixed, mere-mare, L0, L1, L2 or isclose", "NAME");
+    add_number(checking, "--rtol", options.rtol, "For isclose");
+    add_number(checking, "--atol", options.atol, "For isclose");
+    add_text(checking, "--baseline-dump", options.baseline_dump, "Another device's results, for L0 to L2", "FILE");
+    add_path(checking, "--contract", given_.contract, "The limits for --op with --arch");
+    checking.add_flag("--json", given_.json, "Print one cell, with the verdict");
+
+    CLI::App& evaluating = add("eval", eval, "Write the model's bits for your inputs",
+                               "eval --op rsqrt --arch 2201 --input x.npy --save y.npy");
+    add_tensor_options(evaluating, true);
+    add_path(evaluating, "--save", given_.save, "A .npy, .safetensors or .bin file")->required();
+
+    CLI::App& probing =
+        add("probe", probe, "Write inputs for a device, or import its results as a capture",
+            "probe --out probe\n  ulpgate probe --arch 2201 --actual exp=exp_f16.bin --save capture.json");
+    CLI::Option* out = add_path(probing, "--out", given_.out, "Write the inputs here", "DIR");
+    CLI::Option* arch = add_text(probing, "--arch", options.arch, "The device's architecture", "ARCH");
+    CLI::Option* save = add_path(probing, "--save", given_.save, "The capture to write");
+    probing.add_option("--actual", given_.dumps, "An op's results for one of the input files")
+        ->type_name("OP=FILE")
+        ->needs(arch, save)
+        ->excludes(out);
+  }
+
+  void add_lookup_commands() {
+    CLI::App& explaining = add("explain", explain, "Show one input on every architecture, beside the exact value",
+                               "explain --op rsqrt --dtype f16 3 0x0043 0x1.8p-20");
+    add_filter(explaining);
+    explaining.add_option("VALUE", given_.values, "Decimals, hex floats or bit patterns, in the op's order");
+    explaining.add_option_function<std::uint64_t>(
+        "--sample", [this](std::uint64_t index) { given_.sample = index; },
+        "For a sum or Welford: a sample's index in the results");
+    add_depth(explaining);
+    add_path(explaining, "--capture", capture_, "Use a device's own f16 tables, from `probe`");
+
+    add_filter(add("list", list, "Show the architectures, ops, types and instruction sets", "list --op rsqrt"));
+  }
+
+  CLI::App app_{"Measures the accuracy of Ascend C vector ops on a model of each NPU architecture.", "ulpgate"};
+  arguments given_;
+  std::string isa_;
+  std::filesystem::path capture_;
+  command* chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace ulpgate::cli
+
+int main(int argc, char** argv) {
+  using namespace ulpgate;
+  const default_float_environment environment;
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit is then an error of the write, which cleans up.
+  try {
+    const int status = cli::command_line().execute({argv + 1, argv + argc});
+    if (std::fflush(stdout) != 0) throw usage_error("cannot write to standard output");
+    return status;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "ulpgate: %s\n", error.what());
+    return dynamic_cast<const kernel_fault*>(&error) != nullptr ? cli::kernel_faulted : cli::bad_usage;
+  }
+}

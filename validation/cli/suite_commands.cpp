@@ -1,0 +1,174 @@
+// run, gate, accept and report.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <chrono>
+#include <utility>
+
+#include "validation/cli/commands.h"
+#include "validation/report/report.h"
+#include "validation/report/text.h"
+#include "validation/suite/run.h"
+#include "validation/suite/suite.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate::cli {
+namespace fs = std::filesystem;
+namespace {
+
+// The contract and baseline that a command was given.
+class gatekeeper {
+ public:
+  gatekeeper(const arguments& given, const std::string& depth)
+      : contract_(read_contract(given.contract)), options_{given.require == "full", given.partial} {
+    if (!given.no_baseline) baseline_ = read_baseline(given.baseline, depth);
+  }
+
+  verdict operator()(const results& run) const {
+    return ulpgate::gate(run, contract_, baseline_ ? &*baseline_ : nullptr, options_);
+  }
+
+  // A report says in its headline that it is of a part.
+  gatekeeper& allowing_a_part() {
+    options_.partial = true;
+    return *this;
+  }
+
+ private:
+  contract contract_;
+  std::optional<pin_map> baseline_;
+  gate_options options_;
+};
+
+class progress_bar {
+ public:
+  progress_bar() = default;
+  progress_bar(const progress_bar&) = delete;
+  progress_bar& operator=(const progress_bar&) = delete;
+  ~progress_bar() {
+    if (shown_ >= 0) std::fputs("\r\033[K", stderr);
+  }
+
+  void show(double fraction) {
+    constexpr int width = 40;
+    const auto percent = static_cast<int>(100 * fraction);
+    if (percent == std::exchange(shown_, percent)) return;
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    fmt::print(stderr, "\r[{:<{}}] {:3}%  {:.0f} s", std::string(percent * width / 100, '#'), width, percent,
+               elapsed.count());
+  }
+
+ private:
+  int shown_ = -1;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+shard parse_shard(const std::string& text) {
+  shard part;
+  const char* end = text.data() + text.size();
+  const auto index = std::from_chars(text.data(), end, part.index);
+  const bool valid = index.ec == std::errc{} && *index.ptr == '/' &&
+                     std::from_chars(index.ptr + 1, end, part.count) == std::from_chars_result{end, {}};
+  if (!valid || part.index >= part.count)
+    throw usage_error("--shard must be I/N with I from 0 to N - 1, not '{}'", text);
+  return part;
+}
+
+// results.json comes last, so that it never describes pages that are not there.
+void write_report(const arguments& given, const results& run, const verdict& judged) {
+  std::vector<output_file> files = markdown_pages(run, judged);
+  if (!given.markdown_only) {
+    files.insert(files.end(), {{"index.html", html_page(run, judged)},
+                               {"junit.xml", junit_xml(run, judged)},
+                               {"summary.md", pull_request_summary(judged)},
+                               {"results.json", to_json(run)}});
+  }
+  for (output_file& file : files) file.path = given.out / file.path;
+  replace_files(files);
+}
+
+void print_report_line(const arguments& given) {
+  fmt::print("\nReports: {}{}\n", (given.out / "index.md").string(), given.markdown_only ? "" : " and index.html");
+}
+
+exit_status print_verdict(const arguments& given, const verdict& judged) {
+  fmt::print("{}", given.json ? verdict_json(judged) : terminal_verdict(judged));
+  return judged.passed() ? success : inaccurate;
+}
+
+}  // namespace
+
+fs::path shipped_file(const char* name) {
+  return (fs::read_symlink("/proc/self/exe").parent_path() / ULPGATE_DATA_FROM_BIN / name).lexically_normal();
+}
+
+exit_status run(const arguments& given) {
+  run_options options{resolved(given.filter), given.depth == "full", given.threads, parse_shard(given.shard),
+                      given.capture_identity};
+  gatekeeper judge(given, given.depth);
+  prepare_directory(given.out);
+  if (options.full_depth) options.journal = given.out / ".resume";
+
+  run_outcome outcome;
+  {
+    progress_bar bar;
+    if (isatty(STDERR_FILENO) != 0) options.progress = [&](double fraction) { bar.show(fraction); };
+    outcome = run_suite(options);
+  }
+  const results& measured = outcome.measured;
+  if (outcome.resumed_cells != 0)
+    fmt::print(stderr, "Resumed {} from an interrupted run.\n", counted(outcome.resumed_cells, "cell"));
+  const bool whole = options.part.count == 1;
+  whole ? write_report(given, measured, judge.allowing_a_part()(measured))
+        : replace_files({{given.out / "results.json", to_json(measured, true)}});
+  if (options.full_depth) {
+    std::error_code ignored;  // Another run may be using the directory.
+    fs::remove_all(outcome.journal, ignored);
+    fs::remove(options.journal, ignored);
+  }
+
+  if (given.json) {
+    fmt::print("{}", to_json(measured, !whole));
+  } else if (whole) {
+    fmt::print("{}", terminal_summary(measured));
+    print_report_line(given);
+  } else {
+    fmt::print("Shard {} is in {}. `ulpgate report` joins the shards.\n", given.shard,
+               (given.out / "results.json").string());
+  }
+  return success;
+}
+
+exit_status gate(const arguments& given) {
+  const results measured = read_merged(given.results);
+  return print_verdict(given, gatekeeper(given, measured.depth)(measured));
+}
+
+exit_status report(const arguments& given) {
+  const results measured = read_merged(given.results);
+  const verdict judged = gatekeeper(given, measured.depth).allowing_a_part()(measured);
+  write_report(given, measured, judged);
+  fmt::print("{}", terminal_summary(measured));
+  print_report_line(given);
+  return success;
+}
+
+exit_status accept(const arguments& given) {
+  const results measured = read_merged(given.results);
+  const pin_map before = fs::exists(given.baseline) ? read_baseline(given.baseline, measured.depth) : pin_map{};
+  verdict judged = ulpgate::gate(measured, read_contract(given.contract), &before, {.partial = true});
+  for (const change& each : judged.changes) fmt::print("{}: {}: {}\n", name_of(each.kind), each.key.text(), each.text);
+
+  std::erase_if(judged.failures, [](const failure& each) { return each.against_baseline; });
+  if (!judged.passed()) {
+    judged.headline = fmt::format("FAIL: the results break the contract, so {} is unchanged", given.baseline.string());
+    return print_verdict(given, judged);
+  }
+  replace_files({{given.baseline, updated_baseline(given.baseline, measured)}});
+  fmt::print("Accepted {} at {} depth into {}\n", counted(judged.changes.size(), "change"), measured.depth,
+             fs::weakly_canonical(given.baseline).string());
+  return success;
+}
+
+}  // namespace ulpgate::cli

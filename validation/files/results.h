@@ -1,0 +1,104 @@
+// The contents of results.json. docs/formats.md describes the file.
+#pragma once
+
+#include <compare>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "impl/arch/api.h"
+#include "validation/score/measurement.h"
+
+namespace ulpgate {
+
+struct cell_key {
+  std::string op;
+  std::string variant = "default";
+  std::string dtype;
+  std::string arch;
+
+  auto operator<=>(const cell_key&) const = default;
+  std::string text() const;
+};
+
+struct named_input {
+  std::string name;
+  dtype type;
+};
+
+struct cell {
+  cell_key key;
+  std::optional<evidence> grade;  // A dump or a user's function has none.
+  bool exhaustive = false;
+  bool can_be_exhaustive = false;
+  bool is_series = false;  // Its one input stands for any number of values.
+  std::vector<named_input> inputs;
+  dtype result = dtype::f32;
+  std::string reference;
+  std::vector<std::string> traits;  // What about the chip decides its bits; see traits.h.
+  measurement measured;
+  std::vector<element> hazards;  // Known bad cases, shown and not counted.
+
+  bool has_trait(std::string_view trait) const;
+  dtype input_type(std::size_t position) const { return inputs[std::min(position, inputs.size() - 1)].type; }
+};
+
+// Empty lists match everything.
+struct cell_filter {
+  std::vector<std::string> ops;
+  std::vector<std::string> variants;
+  std::vector<std::string> dtypes;
+  std::vector<std::string> archs;
+
+  bool operator==(const cell_filter&) const = default;
+  bool empty() const { return *this == cell_filter{}; }
+  bool matches(const cell_key& key) const;
+  std::string options() const;  // As they are typed.
+};
+
+struct arch_entry {
+  std::string id;
+  std::string product;
+  std::string stand_in;  // Empty if its own numerics are published.
+};
+
+struct unavailable_entry {
+  std::string op;
+  std::string arch;
+  std::vector<std::string> dtypes;
+  std::string reason;
+};
+
+struct results {
+  std::string version;
+  std::string source;  // A hash of the source code that measured them, and of any capture.
+  std::string depth = "quick";
+  cell_filter filter;
+  unsigned shard_index = 0;
+  unsigned shard_count = 1;
+  std::vector<arch_entry> archs;
+  std::vector<unavailable_entry> unavailable;
+  std::vector<cell> cells;
+};
+
+std::string_view name_of(evidence grade);
+
+// `mergeable` adds the digits that joining shards needs.
+std::string to_json(const results& run, bool mergeable = false);
+std::string to_json(const cell& one);
+results read_results(const std::filesystem::path& file);
+
+// One file is returned as it is. Several must be all the shards of one run.
+results read_merged(const std::vector<std::filesystem::path>& files);
+
+// The largest error among the inputs of one sign whose exponents run from `first` to `last`.
+// Zero and the subnormals have the exponent below the smallest normal one.
+struct binade_run {
+  bool negative;
+  int first;
+  int last;
+  double error;
+};
+std::vector<binade_run> binade_runs(const cell& one);
+
+}  // namespace ulpgate

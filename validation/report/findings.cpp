@@ -1,0 +1,90 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "validation/report/report.h"
+#include "validation/report/text.h"
+
+namespace ulpgate {
+namespace {
+
+using cell_list = std::vector<const cell*>;
+
+template <class Test>
+cell_list those(const cell_list& cells, Test test) {
+  cell_list kept;
+  std::ranges::copy_if(cells, std::back_inserter(kept), [&](const cell* one) { return test(*one); });
+  return kept;
+}
+
+cell_list having(const cell_list& cells, outcome kind) {
+  return those(cells, [kind](const cell& one) { return one.measured.counts[kind] != 0; });
+}
+
+std::vector<std::string> ops_of(const cell_list& cells) {
+  std::vector<std::string> names;
+  for (const cell* one : cells) {
+    if (names.empty() || names.back() != one->key.op) names.push_back(one->key.op);
+  }
+  return names;
+}
+
+std::string in_words(const std::vector<std::string>& names) {
+  if (names.size() == 1) return names[0];
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+std::string inaccuracy_of(const cell_list& of_op) {
+  std::vector<std::string> errors;
+  for (const cell* one : of_op)
+    errors.insert(errors.begin(), fmt::format("{} ULP in {}", ulps(one->measured.max_ulp()), one->key.dtype));
+  std::string cause;
+  for (const trait_text& text : trait_texts().first(2)) {
+    if (of_op.front()->has_trait(text.trait)) cause = fmt::format(" {}", text.meaning);
+  }
+  return fmt::format("{} is off by up to {}.{}", of_op.front()->key.op, in_words(errors), cause);
+}
+
+}  // namespace
+
+std::vector<std::string> findings(const results& run, const std::string& arch) {
+  cell_list defaults;
+  for (const cell& one : run.cells) {
+    if (one.key.arch == arch && one.key.variant == "default" && !is_integer(one.result)) defaults.push_back(&one);
+  }
+  const cell_list plain = those(
+      defaults, [](const cell& one) { return !one.measured.worst_scaled && one.key.dtype == name_of(one.result); });
+  std::vector<std::string> sentences;
+
+  const cell_list inaccurate = those(plain, [](const cell& one) { return one.measured.max_ulp() > 1; });
+  for (const std::string& op : ops_of(inaccurate))
+    sentences.push_back(inaccuracy_of(those(inaccurate, [&](const cell& one) { return one.key.op == op; })));
+
+  const auto add = [&](const cell_list& cells, outcome kind, std::string_view claim) {
+    if (cells.empty()) return;
+    const cell& one = *cells.back();
+    const std::optional<element>& example = one.measured.first[kind];
+    sentences.push_back(
+        fmt::format("{} in {}.{}", claim, in_words(ops_of(cells)),
+                    example ? fmt::format(" In {} {}, {}.", one.key.dtype, one.key.op, describe(one, *example)) : ""));
+  };
+  add(having(plain, outcome::flushed), outcome::flushed, "Subnormals are flushed to zero");
+  if (!having(plain, outcome::saturated).empty())
+    sentences.emplace_back("f16 results saturate by default: infinities become 65504 or -65504, and NaN becomes 0.");
+  add(having(plain, outcome::out_of_domain), outcome::out_of_domain,
+      "Inputs beyond the vendor's stated range give wrong results");
+  add(having(plain, outcome::zero_sign), outcome::zero_sign, "A zero can lose its sign");
+  const cell_list cancelling =
+      those(defaults, [](const cell& one) { return one.measured.worst_scaled && one.measured.max_ulp() > 1000; });
+  if (!cancelling.empty()) {
+    sentences.push_back(fmt::format(
+        "Cancellation can leave no correct digit in {}. Their errors are also given against the size of the inputs.",
+        in_words(ops_of(cancelling))));
+  }
+  if (sentences.empty() && !plain.empty())
+    sentences.emplace_back("No element-wise default variant is off by more than 1 ULP.");
+  return sentences;
+}
+
+}  // namespace ulpgate

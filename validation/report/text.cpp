@@ -1,0 +1,156 @@
+#include "validation/report/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "validation/files/names.h"
+#include "validation/score/encoding.h"
+
+namespace ulpgate {
+
+std::string grouped(std::uint64_t number) {
+  return number < 1000 ? fmt::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string ulps(double error) {
+  if (error >= 1e7) return fmt::format("{:.1e}", error);
+  if (error >= 1000) return grouped(static_cast<std::uint64_t>(std::round(error)));
+  std::string text = fmt::format("{:.3g}", error);
+  for (int digits = 4; digits <= 17 && (text == "0.5" || text == "1") && error > std::stod(text); ++digits)
+    text = fmt::format("{:.{}g}", error, digits);
+  return text;
+}
+
+std::string value_text(dtype type, std::uint64_t bits) {
+  return fmt::format("{} ({})", decimal_of(type, bits), hex_of(type, bits));
+}
+
+std::string inputs_text(const cell& one, const element& found) {
+  constexpr std::size_t longest_listed = 3;
+  std::vector<std::string> parts;
+  for (std::size_t at = 0; at < found.inputs.size(); ++at) {
+    const std::string value = value_text(one.input_type(at), found.inputs[at]);
+    parts.push_back(one.is_series || at >= one.inputs.size() ? value : one.inputs[at].name + " = " + value);
+  }
+  if (one.is_series && parts.size() > longest_listed) return found.note;
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string describe(const cell& one, const element& found) {
+  return fmt::format("{} gives {}; exact {}", inputs_text(one, found), value_text(one.result, found.result),
+                     found.exact);
+}
+
+std::string counts_text(const measurement& measured) {
+  std::vector<std::string> parts;
+  for (const outcome kind : counted_outcomes) {
+    if (kind != outcome::misrounded && measured.counts[kind] != 0)
+      parts.push_back(fmt::format("{} {}", name_of(kind), grouped(measured.counts[kind])));
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+double headline_error(const cell& one) {
+  return one.measured.worst_scaled ? one.measured.max_scaled_ulp() : one.measured.max_ulp();
+}
+
+const cell* representative(const results& run, std::string_view op, std::string_view type, std::string_view arch) {
+  const cell* chosen = nullptr;
+  for (const cell& one : run.cells) {
+    if (one.key.arch != arch || one.key.op != op || one.key.dtype != type) continue;
+    if (one.key.variant == "default") return &one;
+    if (chosen == nullptr || headline_error(one) > headline_error(*chosen)) chosen = &one;
+  }
+  return chosen;
+}
+
+std::vector<std::string> distinct(const results& run, std::string cell_key::*part) {
+  std::vector<std::string> names;
+  if (part == &cell_key::arch) std::ranges::transform(run.archs, std::back_inserter(names), &arch_entry::id);
+  for (const cell& one : run.cells) {
+    if (std::ranges::find(names, one.key.*part) == names.end()) names.push_back(one.key.*part);
+  }
+  if (part == &cell_key::dtype)
+    std::ranges::stable_sort(names, {}, [](const std::string& name) { return find_dtype(name).value_or(dtype::f64); });
+  return names;
+}
+
+std::string shell_word(std::string_view text) {
+  if (!text.empty() &&
+      text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,/:") ==
+          std::string_view::npos) {
+    return std::string(text);
+  }
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+namespace {
+std::string selection(const cell_key& key) {
+  return fmt::format("--op {} --dtype {} --arch {} --variant {}", shell_word(key.op), shell_word(key.dtype),
+                     shell_word(key.arch), shell_word(key.variant));
+}
+}  // namespace
+
+std::string run_command(const cell_key& key, std::string_view depth) {
+  return fmt::format("ulpgate run {} --depth {}", selection(key), depth);
+}
+
+std::string reproduce_command(const cell& one, const std::optional<element>& found, std::string_view depth) {
+  if (!found) return run_command(one.key, depth);
+  if (one.is_series)
+    return fmt::format("ulpgate explain {} --depth {} --sample {}", selection(one.key), depth, found->index);
+  std::string command = "ulpgate explain " + selection(one.key);
+  for (std::size_t at = 0; at < found->inputs.size(); ++at)
+    command += " " + hex_of(one.input_type(at), found->inputs[at]);
+  return command;
+}
+
+std::string_view meaning_of(evidence grade) {
+  constexpr std::string_view meanings[] = {
+      "The bits follow from the vendor's documentation or source and IEEE 754. They were not checked on a device.",
+      "The bits come from a capture of your own device.",
+      "An inferred algorithm reproduces every published device sample. The samples are few, so other inputs may "
+      "differ.",
+      "The vendor does not publish its Exp, Ln, Sqrt and Div. The model rounds each correctly, and a device may be one "
+      "step away in each. 3510 documents 1 ULP. 2201 promises no bound: one step is what its few published samples "
+      "show.",
+      "What decides these bits is not published for this chip. A neighbour's behaviour stands in, and a device may "
+      "differ."};
+  return meanings[static_cast<int>(grade)];
+}
+
+std::span<const trait_text> trait_texts() {
+  static constexpr trait_text texts[] = {
+      {"estimate", "8-bit estimate", "The instruction looks up an estimate that is good to about 8 bits."},
+      {"sqrt_then_div", "Sqrt then Div", "The result is a square root and then a division, so it is rounded twice."},
+      {"flush", "flush", "Subnormal inputs or results may become zero."},
+      {"saturation", "saturation", "Infinite results become the largest finite value, and NaN becomes 0."},
+      {"fusion", "fusion", "A product and a sum are rounded once, together."},
+      {"via_float", "via float", "The values are widened, computed in float and rounded to nearest even."},
+      {"through_int32", "through int32", "The value is cast to int32 and back, so large values and NaN are lost."},
+      {"sum_trees", "summation order: trees", "Adjacent pairs are added, level by level, within and across repeats."},
+      {"sum_in_sequence", "summation order: in sequence",
+       "Each repeat is summed by a tree, and the repeats one after another."},
+      {"sum_lane_wise", "summation order: lane-wise", "Two to four repeats are added lane by lane before the tree."},
+      {"welford_chunked", "summation order: chunks",
+       "Terms are scaled first and summed in chunks that the temporary buffer's size sets."},
+      {"welford_folded", "summation order: folded",
+       "Terms are folded to a power of two and summed by halves, then scaled."}};
+  return texts;
+}
+
+std::string_view trait_title(std::string_view trait) {
+  const auto found = std::ranges::find(trait_texts(), trait, &trait_text::trait);
+  return found == trait_texts().end() ? trait : found->title;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,22 @@
+#include "validation/files/json.h"
+#include "validation/report/report.h"
+
+namespace ulpgate {
+
+std::string verdict_json(const verdict& judged) {
+  json document{{"passed", judged.passed()},
+                {"headline", judged.headline},
+                {"failures", json::array()},
+                {"changes", json::array()}};
+  for (const failure& each : judged.failures) {
+    document["failures"].push_back({{"cell", each.key ? json_of(*each.key) : json()},
+                                    {"cause", each.cause},
+                                    {"input", each.input},
+                                    {"command", each.command}});
+  }
+  for (const change& each : judged.changes)
+    document["changes"].push_back({{"cell", json_of(each.key)}, {"kind", name_of(each.kind)}, {"text", each.text}});
+  return dump_by_lines(document);
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,281 @@
+#include "validation/score/error_kernels.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <vector>
+
+#include "impl/numeric/float16.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "validation/score/error_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<double, 8> dd;
+constexpr hn::Rebind<float, hn::CappedTag<double, 8>> d_narrow;
+constexpr hn::CappedTag<float, 8> df;
+using doubles = hn::Vec<decltype(dd)>;
+
+const double* half_values() {
+  static const std::vector<double> table = [] {
+    std::vector<double> values(1 << 16);
+    for (std::size_t bits = 0; bits < values.size(); ++bits) values[bits] = decode(dtype::f16, bits).high;
+    return values;
+  }();
+  return table.data();
+}
+
+// Dumps are mapped from files, so nothing here assumes alignment.
+template <class T, class Convert>
+void convert_all(const void* values, std::size_t count, double* HWY_RESTRICT value, Convert convert) {
+  for (std::size_t at = 0; at < count; ++at) {
+    T item;
+    std::memcpy(&item, static_cast<const std::byte*>(values) + at * sizeof item, sizeof item);
+    value[at] = convert(item);
+  }
+}
+
+template <class T>
+bool decode_integers(dtype type, const void* values, std::size_t count, double* value, double* radius) {
+  bool exact = true;
+  convert_all<T>(values, count, value, [&](T item) HWY_ATTR {
+    if constexpr (sizeof(T) == 8)
+      exact &= static_cast<std::uint64_t>(item) + (std::is_signed_v<T> ? 1ULL << 53 : 0) <=
+               1ULL << (std::is_signed_v<T> ? 54 : 53);
+    return static_cast<double>(item);
+  });
+  for (std::size_t at = 0; at < count && !exact; ++at)
+    radius[at] = std::abs(decode(type, bits_at(type, values, at)).low);
+  return exact || std::all_of(radius, radius + count, [](double r) { return r == 0; });
+}
+
+HWY_INLINE doubles load_or_zero(const double* values, std::size_t at) {
+  return values != nullptr ? hn::LoadU(dd, values + at) : hn::Zero(dd);
+}
+
+template <class Load>
+bool cubic_errors(Load load, const reference::expansion exact, double unit, std::size_t count,
+                  float* HWY_RESTRICT errors) {
+  const double step = 2 / static_cast<double>(count);
+  const doubles start = hn::MulAdd(hn::Iota(dd, 0), hn::Set(dd, step), hn::Set(dd, -1));
+  const doubles stride = hn::Set(dd, step * static_cast<double>(hn::Lanes(dd)));
+  const std::size_t lanes = hn::Lanes(dd);
+  const doubles c0 = hn::Set(dd, exact.c[0]);
+  const doubles c1 = hn::Set(dd, exact.c[1]);
+
+  // Four vectors at a time, so that no chain of additions limits the loop.
+  const auto each = [&](auto body) HWY_ATTR {
+    doubles t = start;
+    const doubles twice = hn::Add(stride, stride);
+    for (std::size_t at = 0; at < count; at += 4 * lanes, t = hn::Add(t, hn::Add(twice, twice))) {
+      body(at, t);
+      body(at + lanes, hn::Add(t, stride));
+      body(at + 2 * lanes, hn::Add(t, twice));
+      body(at + 3 * lanes, hn::Add(t, hn::Add(twice, stride)));
+    }
+  };
+  if (exact.radius == 0 && hn::AllTrue(dd, hn::Eq(load(0), hn::MulAdd(start, c1, c0)))) {
+    doubles differences = hn::Zero(dd);
+    each([&](std::size_t at, doubles t)
+             HWY_ATTR { differences = hn::Or(differences, hn::Xor(load(at), hn::MulAdd(t, c1, c0))); });
+    const hn::RebindToUnsigned<decltype(dd)> du;
+    if (hn::AllTrue(du, hn::Eq(hn::BitCast(du, differences), hn::Zero(du)))) return true;
+  }
+  // Scaling by a power of two is exact.
+  const doubles inverse = hn::Set(dd, 1 / unit);
+  const doubles k[] = {hn::Mul(c0, inverse), hn::Mul(c1, inverse), hn::Set(dd, exact.c[2] / unit),
+                       hn::Set(dd, exact.c[3] / unit)};
+  each([&](std::size_t at, doubles t) HWY_ATTR {
+    const doubles z = hn::MulAdd(hn::MulAdd(hn::MulAdd(k[3], t, k[2]), t, k[1]), t, k[0]);
+    hn::StoreU(hn::Abs(hn::DemoteTo(d_narrow, hn::NegMulAdd(load(at), inverse, z))), d_narrow, errors + at);
+  });
+  return false;
+}
+
+}  // namespace
+
+bool decode_kernel(dtype type, const void* values, std::size_t count, double* value, double* radius) {
+  if (is_integer(type)) {
+    return visit_integer(type, [&](auto tag) {
+      return decode_integers<typename decltype(tag)::type>(type, values, count, value, radius);
+    });
+  }
+  if (type == dtype::f16) {
+    convert_all<std::uint16_t>(values, count, value,
+                               [table = half_values()](std::uint16_t bits) HWY_ATTR { return table[bits]; });
+  } else if (type == dtype::bf16) {
+    convert_all<std::uint16_t>(values, count, value, [](std::uint16_t bits) HWY_ATTR {
+      return std::bit_cast<float>(std::uint32_t{bits} << 16);
+    });
+  } else if (type == dtype::f32) {
+    convert_all<float>(values, count, value, [](float item) HWY_ATTR { return item; });
+  } else {
+    std::memcpy(value, values, count * sizeof(double));
+  }
+  return true;
+}
+
+double ball_kernel(dtype type, const double* results, reference::ball_array exact, reference::ball_array unit,
+                   std::size_t count, float* errors) {
+  const doubles zero = hn::Zero(dd);
+  const doubles undecided = hn::Set(dd, std::nan(""));
+  if (is_integer(type)) {
+    for (std::size_t at = 0; at < count; at += hn::Lanes(dd)) {
+      const auto right = hn::And(hn::Eq(hn::LoadU(dd, results + at), hn::LoadU(dd, exact.value + at)),
+                                 hn::Eq(load_or_zero(exact.radius, at), zero));
+      hn::StoreU(hn::DemoteTo(d_narrow, hn::IfThenZeroElse(right, undecided)), d_narrow, errors + at);
+    }
+    return 0;
+  }
+
+  const float_format format = format_of(type);
+  const hn::RebindToUnsigned<decltype(dd)> du;
+  const doubles infinity = hn::Set(dd, HUGE_VAL);
+  const doubles smallest_normal = hn::Set(dd, format.smallest_normal());
+  const doubles largest = hn::Set(dd, format.largest());
+  const doubles overflow = hn::Set(dd, std::ldexp(2, format.max_exponent));
+  const auto twice_bias = hn::Set(du, static_cast<std::uint64_t>(2 * 1023 + format.precision - 1) << 52);
+  doubles widest = zero;
+  for (std::size_t at = 0; at < count; at += hn::Lanes(dd)) {
+    const doubles y = hn::LoadU(dd, results + at);
+    const doubles z = hn::LoadU(dd, exact.value + at);
+    const doubles radius = load_or_zero(exact.radius, at);
+    const doubles size = hn::Abs(z);
+    const auto is_exact = hn::Eq(radius, zero);
+
+    // The second term keeps a tiny radius from being rounded away.
+    const doubles scale = hn::Abs(hn::LoadU(dd, unit.value + at));
+    const doubles scale_radius = load_or_zero(unit.radius, at);
+    const doubles reach =
+        hn::IfThenZeroElse(hn::Eq(scale_radius, zero), hn::MulAdd(scale, hn::Set(dd, 0x1p-52), scale_radius));
+    const doubles binade = hn::And(hn::Max(hn::Sub(scale, reach), smallest_normal), infinity);
+    const auto one_unit = hn::Lt(hn::Add(scale, reach), hn::Add(binade, binade));
+    const doubles inverse_unit = hn::BitCast(dd, hn::Sub(twice_bias, hn::BitCast(du, binade)));
+    const doubles error = hn::Mul(hn::Abs(hn::Sub(y, z)), inverse_unit);
+    const doubles slack = hn::MulAdd(radius, inverse_unit, hn::IfThenZeroElse(one_unit, error));
+
+    const auto same_sign = hn::Eq(hn::CopySign(infinity, y), hn::CopySign(infinity, z));
+    const auto plain_zero =
+        hn::And(hn::And(same_sign, hn::Lt(error, hn::Set(dd, 0.25))), hn::Or(hn::Gt(size, radius), is_exact));
+    const auto in_range =
+        hn::And(hn::Le(hn::Add(size, radius), largest), hn::Lt(hn::Add(error, reach), hn::Set(dd, 1e38)));
+    const auto ordinary = hn::And(hn::And(hn::Le(slack, hn::Set(dd, widest_error_slack)), in_range),
+                                  hn::Or(hn::Gt(hn::Abs(y), zero), plain_zero));
+    const auto both_nan = hn::Not(hn::Or(hn::Eq(y, y), hn::Eq(z, z)));
+    const auto both_overflow =
+        hn::And(hn::And(hn::Eq(hn::Abs(y), infinity), same_sign), hn::Gt(hn::Sub(size, radius), overflow));
+
+    widest = hn::Max(widest, hn::IfThenElseZero(ordinary, slack));
+    const doubles other = hn::IfThenElse(hn::Or(both_nan, both_overflow), hn::Set(dd, no_error), undecided);
+    hn::StoreU(hn::DemoteTo(d_narrow, hn::IfThenElse(ordinary, error, other)), d_narrow, errors + at);
+  }
+  return hn::GetLane(hn::MaxOfLanes(dd, widest));
+}
+
+bool cubic_kernel(dtype type, const void* results, const reference::expansion& exact, double unit, std::size_t count,
+                  float* errors) {
+  if (type == dtype::f32) {
+    const auto* values = static_cast<const float*>(results);
+    return cubic_errors([=](std::size_t at) HWY_ATTR { return hn::PromoteTo(dd, hn::LoadU(d_narrow, values + at)); },
+                        exact, unit, count, errors);
+  }
+  thread_local std::vector<double> decoded;
+  decoded.resize(2 * count);
+  const double* values = decoded.data();
+  if (!decode_kernel(type, results, count, decoded.data(), &decoded[count])) {
+    std::fill_n(errors, count, std::nanf(""));
+    return false;
+  }
+  return cubic_errors([=](std::size_t at) HWY_ATTR { return hn::LoadU(dd, values + at); }, exact, unit, count, errors);
+}
+
+error_summary summary_kernel(const float* errors, std::size_t count, float tie_window) {
+  const hn::RebindToSigned<decltype(df)> di;
+  const auto tally = [&](auto total, auto mask)
+                         HWY_ATTR { return hn::Sub(total, hn::VecFromMask(di, hn::RebindMask(di, mask))); };
+  // Floats that are not negative order as their bits do, and no_error is negative as an integer too.
+  const hn::RebindToUnsigned<decltype(df)> du;
+  auto least = hn::Set(du, 0x7f800000);
+  auto most = hn::BitCast(di, hn::Set(df, no_error));
+  auto sum = hn::Zero(df);
+  auto without = hn::Zero(di);
+  auto below = hn::Zero(di);
+  auto above = hn::Zero(di);
+  const auto add = [&](std::size_t at) HWY_ATTR {
+    const auto error = hn::LoadU(df, errors + at);
+    least = hn::Min(least, hn::BitCast(du, error));
+    most = hn::Max(most, hn::BitCast(di, error));
+    without = hn::Sub(without, hn::BroadcastSignBit(hn::BitCast(di, error)));
+    below = tally(below, hn::Lt(error, hn::Set(df, 0.5F - tie_window)));
+    above = tally(above, hn::Gt(error, hn::Set(df, 0.5F + tie_window)));
+    return hn::Mul(hn::ZeroIfNegative(error), hn::Set(df, 0x1p-14F));  // So that the sum cannot overflow.
+  };
+  for (std::size_t at = 0; at < count; at += 2 * hn::Lanes(df))
+    sum = hn::Add(sum, hn::Add(add(at), add(at + hn::Lanes(df))));
+  const auto total = [&](auto counts)
+                         HWY_ATTR { return static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(di, counts))); };
+  return {std::bit_cast<float>(hn::GetLane(hn::MinOfLanes(du, least))),
+          std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(di, most))),
+          static_cast<double>(hn::GetLane(hn::SumOfLanes(df, sum))) * 0x1p14,
+          count - total(without),
+          total(below),
+          total(above)};
+}
+
+std::size_t count_kernel(const float* errors, std::size_t count, float edge) {
+  const hn::RebindToSigned<decltype(df)> di;
+  const auto above = [&](std::size_t at) HWY_ATTR {
+    return hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::LoadU(df, errors + at), hn::Set(df, edge))));
+  };
+  const std::size_t lanes = hn::Lanes(df);
+  auto total = hn::Zero(di);
+  for (std::size_t at = 0; at < count; at += 4 * lanes) {
+    total = hn::Sub(
+        total, hn::Add(hn::Add(above(at), above(at + lanes)), hn::Add(above(at + 2 * lanes), above(at + 3 * lanes))));
+  }
+  return hn::GetLane(hn::SumOfLanes(di, total));
+}
+
+}  // namespace ulpgate::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulpgate {
+
+HWY_EXPORT(decode_kernel);
+HWY_EXPORT(ball_kernel);
+HWY_EXPORT(cubic_kernel);
+HWY_EXPORT(summary_kernel);
+HWY_EXPORT(count_kernel);
+
+reference::ball_array decode_array(dtype type, const void* values, std::size_t count, double* value, double* radius) {
+  return {value, HWY_DYNAMIC_DISPATCH(decode_kernel)(type, values, count, value, radius) ? nullptr : radius};
+}
+
+double errors_from_balls(dtype type, const double* results, reference::ball_array exact, reference::ball_array unit,
+                         std::size_t count, float* errors) {
+  return HWY_DYNAMIC_DISPATCH(ball_kernel)(type, results, exact, unit, count, errors);
+}
+
+bool errors_from_cubic(dtype type, const void* results, const reference::expansion& exact, double unit,
+                       std::size_t count, float* errors) {
+  return HWY_DYNAMIC_DISPATCH(cubic_kernel)(type, results, exact, unit, count, errors);
+}
+
+error_summary summarise_errors(const float* errors, std::size_t count, float tie_window) {
+  return HWY_DYNAMIC_DISPATCH(summary_kernel)(errors, count, tie_window);
+}
+
+std::size_t count_errors_above(const float* errors, std::size_t count, float edge) {
+  return HWY_DYNAMIC_DISPATCH(count_kernel)(errors, count, edge);
+}
+
+}  // namespace ulpgate
+#endif

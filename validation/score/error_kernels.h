@@ -1,0 +1,44 @@
+// The vector passes of scoring. They settle the ordinary results of a block and leave the rest to the judge.
+//
+// An error array holds floats: the error in ULPs, no_error for a result that is right and has none, or NaN for a
+// result that the judge must see. All counts are multiples of error_group.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "reference/array_kernels.h"
+#include "reference/expansion.h"
+#include "validation/score/encoding.h"
+
+namespace ulpgate {
+
+constexpr std::size_t error_group = 32;
+constexpr float no_error = -1;
+constexpr double widest_error_slack = 0x1p-16;  // Less certain errors go to the judge.
+constexpr double float_error_slack = 0x1p-22;   // Relative; covers storing an error as a float.
+
+// Any count. A radius is written only for 64-bit integers that a double cannot hold.
+reference::ball_array decode_array(dtype type, const void* values, std::size_t count, double* value, double* radius);
+
+// Returns how far any error may be from the truth. `unit` holds the values whose last place is the unit.
+double errors_from_balls(dtype type, const double* results, reference::ball_array exact, reference::ball_array unit,
+                         std::size_t count, float* errors);
+
+struct error_summary {
+  float least = 0;
+  float most = no_error;
+  double sum = 0;
+  std::size_t with_error = 0;
+  std::size_t below_tie = 0;  // Certainly, and those without an error.
+  std::size_t above_tie = 0;  // Certainly.
+};
+
+// For a run whose exact values share one unit. True if every error is zero; `errors` is then not written.
+bool errors_from_cubic(dtype type, const void* results, const reference::expansion& exact, double unit,
+                       std::size_t count, float* errors);
+
+error_summary summarise_errors(const float* errors, std::size_t count, float tie_window);
+std::size_t count_errors_above(const float* errors, std::size_t count, float edge);
+
+}  // namespace ulpgate

@@ -1,0 +1,19 @@
+// Measures one built-in cell.
+#pragma once
+
+#include "validation/suite/suite.h"
+
+namespace ulpgate {
+
+// The inputs of a cell that is not swept exhaustively. They depend on the op and type, not on the architecture.
+std::shared_ptr<const input_table> sample_inputs(const cell_plan& plan, bool full_depth);
+
+// `samples` is null for an exhaustive sweep or a series.
+measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr<const input_table> samples,
+                         const sweep_options& options = {});
+
+std::vector<element> measure_hazards(const cell_plan& plan);
+
+constexpr std::size_t series_passes(bool full_depth) { return full_depth ? 18 : 3; }
+
+}  // namespace ulpgate

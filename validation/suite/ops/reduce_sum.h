@@ -1,0 +1,76 @@
+#pragma once
+
+#include "validation/suite/series_builder.h"
+
+namespace ulpgate {
+inline namespace ULPGATE_ARCH_NAMESPACE {
+
+enum class sum_call : std::uint8_t { count, level0, repeat, block, pair };
+
+template <class T>
+AscendC::LocalTensor<T> sum_with(sum_call call, AscendC::TPipe& pipe, const AscendC::LocalTensor<T>& values,
+                                 std::int32_t count) {
+  constexpr std::int32_t lanes = repeat_bytes / sizeof(T);
+  const auto sum = new_tensor<T>(pipe, lanes);
+  const auto work = new_tensor<T>(pipe, 256);
+  switch (call) {
+    case sum_call::count: AscendC::ReduceSum(sum, values, work, count); break;
+    case sum_call::level0:
+      AscendC::ReduceSum(sum, values, work, std::min(count, lanes), (count + lanes - 1) / lanes, 8);
+      break;
+    case sum_call::repeat: AscendC::WholeReduceSum(sum, values, count, 1, 1, 1, 8); break;
+    case sum_call::block: AscendC::BlockReduceSum(sum, values, 1, count, 1, 1, 8); break;
+    case sum_call::pair: AscendC::PairReduceSum(sum, values, 1, count, 1, 1, 8); break;
+  }
+  return sum;
+}
+
+inline cell_plan sum_plan(sum_call call, dtype type) {
+  constexpr const char* names[] = {"default", "level0", "repeat", "block", "pair"};
+  constexpr const char* orders[] = {"sum_trees", "sum_in_sequence", "sum_lane_wise"};
+  const std::size_t lanes = type == dtype::f16 ? 128 : 64;
+  const std::size_t block = lanes / blocks_per_repeat;
+  const std::vector<std::size_t> lengths[] = {{1, block - 1, block + 1, lanes - 1, lanes, lanes + 1, 2 * lanes,
+                                               2 * lanes + 1, 3 * lanes, 3 * lanes + 1, 4 * lanes, 4 * lanes + 1, 4097},
+                                              {block + 1, lanes, 2 * lanes, 3 * lanes, 5 * lanes, 65 * lanes},
+                                              {block - 1, block + 1, lanes - 1, lanes},
+                                              {3, block - 1, block},
+                                              {2, 2, 2}};
+  cell_plan plan = series_plan("reduce_sum", names[static_cast<int>(call)], type, type, reference::statistic::sum);
+  plan.series_setup.lengths = lengths[static_cast<int>(call)];
+  plan.traits = {orders[call == sum_call::count ? static_cast<int>(target.sums) : 0]};
+  if (call == sum_call::count && type == dtype::f16)
+    plan.series_hazards = {{{std::vector<double>(128, 600)}, 0, "128 values of 600: there is no wider accumulator"}};
+  return plan;
+}
+
+inline void add_reduce_sum(plan_list& plans) {
+  for_each_type([&]<class T>() {
+    constexpr dtype type = dtype_of<T>();
+    if constexpr (all_floats.has(type) && target.accepts(api::ReduceSum, type)) {
+      for (const sum_call call :
+           {sum_call::count, sum_call::level0, sum_call::repeat, sum_call::block, sum_call::pair}) {
+        cell_plan plan = sum_plan(call, type);
+        plan.reduce = on_one_core([call](AscendC::TPipe& pipe, const series& sample) {
+          return sum_with(call, pipe, tensor_of<T>(pipe, sample.data.means),
+                          static_cast<std::int32_t>(sample.data.means.size()));
+        });
+        add_plan(plans, plan, type == dtype::f16 && (call == sum_call::count || target.saturates_by_default));
+      }
+    } else if constexpr (type == dtype::bf16 && computes_bf16_in_float(api::ReduceSum)) {
+      cell_plan plan = sum_plan(sum_call::count, type);
+      plan.traits.emplace_back("via_float");
+      plan.reduce = on_one_core([](AscendC::TPipe& pipe, const series& sample) {
+        const auto count = static_cast<std::int32_t>(sample.data.means.size());
+        const auto sum = new_tensor<T>(pipe, 1);
+        AscendC::Cast(sum, sum_with(sum_call::count, pipe, widened_tensor_of<T>(pipe, sample.data.means), count),
+                      RoundMode::CAST_RINT, 1);
+        return sum;
+      });
+      add_plan(plans, plan, false);
+    }
+  });
+}
+
+}  // namespace ULPGATE_ARCH_NAMESPACE
+}  // namespace ulpgate

@@ -1,0 +1,97 @@
+// How a cell is to be measured. The files in ops/ describe theirs with the helpers of op_builder.h.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "impl/arch/architecture.h"
+#include "impl/core/calls.h"
+#include "impl/core/launch.h"
+#include "validation/files/results.h"
+#include "validation/sweep/series_sweep.h"
+
+namespace ulpgate {
+
+class input_table;
+
+struct hazard {
+  std::string note;
+  type_set types;
+  std::vector<double> inputs;
+};
+
+struct op_definition {
+  std::string name;
+  std::vector<std::string> variables;
+  std::string reference;
+  std::string scale;                            // Where results can cancel; such an op is also searched.
+  unsigned scalar_inputs = 0;                   // A bit for each input that the API takes as a scalar.
+  std::vector<std::vector<double>> hard_cases;  // Each is tried with its neighbours in the first input.
+  std::vector<hazard> hazards;
+  void (*add_samples)(input_table& table, std::size_t rows) = nullptr;
+};
+
+using elementwise_kernel =
+    std::function<void(const launch_options&, std::size_t count, std::span<const void* const> inputs, void* results)>;
+using series_kernel = std::function<std::uint64_t(const launch_options&, const series&)>;
+
+struct cell_plan {
+  cell_key key;
+  const architecture* arch = nullptr;
+  std::shared_ptr<const op_definition> op;
+  dtype input = dtype::f32;  // Of each variable, as it is scored.
+  scoring_rules rules;
+  std::vector<std::string> traits;
+  launch_options launch;
+
+  elementwise_kernel kernel;  // Or else the rest.
+  series_kernel reduce;
+  series_task series_setup;
+  std::vector<series> series_hazards;
+
+  bool can_be_exhaustive() const { return kernel && op->variables.size() == 1 && size_of(input) <= 4; }
+};
+
+using plan_list = std::vector<cell_plan>;
+
+// Adds the plan and, where the result can saturate and the chip has a switch, its twin in the other mode.
+void add_plan(plan_list& plans, cell_plan plan, bool can_saturate);
+
+// One call of the API on tensors in the unified buffer.
+struct tile {
+  local_view result;
+  local_view inputs[3];
+  local_view scratch;
+  std::int32_t count;
+  int setting;
+};
+using tile_function = void (*)(const tile&);
+
+struct tiled_call {
+  tile_function function = nullptr;
+  dtype source = dtype::f32;  // As the function takes it. A complex source is made of two inputs.
+  dtype result = dtype::f32;
+  int setting = 0;
+  tile_function widen = nullptr;  // With `narrow`, runs a float function on bf16 data.
+  tile_function narrow = nullptr;
+};
+
+struct variant {
+  std::string name = "default";
+  bool flushes = false;
+  std::optional<std::array<double, 2>> domain;
+  std::vector<std::string> traits;
+  bool bitwise = false;  // Floats are scored as the integers of their bits.
+};
+
+// Adds the cells of an element-wise function for one type.
+void add_tiled(plan_list& plans, const architecture& arch, const op_definition& op, const variant& kind,
+               const tiled_call& call);
+
+std::string joined_variant(const std::string& first, const std::string& second);
+
+}  // namespace ulpgate

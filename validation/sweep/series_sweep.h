@@ -1,0 +1,37 @@
+// Measures ops that reduce a series of values to one result.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "reference/series.h"
+#include "validation/score/measurement.h"
+#include "validation/sweep/random.h"
+
+namespace ulpgate {
+
+struct series {
+  reference::groups data;  // Its means are values of the cell's input type.
+  std::size_t lanes = 0;   // How many Welford lanes raw samples are dealt into.
+  std::string note;
+};
+
+struct series_task {
+  dtype input = dtype::f32;
+  scoring_rules rules;
+  reference::statistic statistic = reference::statistic::sum;
+  std::vector<std::size_t> lengths;                    // Around the op's boundaries.
+  std::function<void(series&, random_stream&)> shape;  // Gives drawn values their counts, deviations or lanes.
+  std::function<std::uint64_t(const series&)> compute;
+};
+
+// An element keeps this many of a series' values; its note says how many there are.
+constexpr std::size_t most_stored_inputs = 32;
+
+element score_series(const series_task& task, const series& sample);
+
+// Draws troublesome data of each length `passes` times, then climbs from the worst. Sees each sample with its index.
+measurement sweep_series(const series_task& task, std::size_t passes,
+                         const std::function<void(std::uint64_t, const series&)>& observer = {});
+
+}  // namespace ulpgate

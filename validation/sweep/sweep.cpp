@@ -1,0 +1,120 @@
+// Two passes. The first scores everything and bounds each chunk's largest error. The second returns to the few chunks
+// that could hold the worst element, and decides among their candidates in multiprecision.
+#include "validation/sweep/sweep.h"
+
+#include <deque>
+#include <numeric>
+#include <utility>
+
+#include "impl/numeric/float_environment.h"
+#include "validation/sweep/digest.h"
+#include "validation/sweep/host.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::size_t chunks_per_stretch = stretch_length / chunk_length;
+
+class chunk_runner {
+ public:
+  chunk_runner(const scoring_task& task, const input_set& inputs, const subject& compute)
+      : inputs_(inputs), compute_(compute) {
+    const auto add_buffer = [&](dtype type) {
+      const std::size_t bytes = std::min<std::uint64_t>(inputs.count, chunk_length) * size_of(type);
+      return storage_.emplace_back(bytes / sizeof(cache_line) + 1).data();
+    };
+    for (const dtype type : task.inputs) buffers_.push_back(add_buffer(type));
+    results_ = add_buffer(task.rules.result);
+  }
+
+  chunk run(std::uint64_t index) {
+    const std::uint64_t first = index * chunk_length;
+    const std::size_t count = std::min<std::uint64_t>(chunk_length, inputs_.count - first);
+    const std::span<const void* const> filled(buffers_.data(), buffers_.size());
+    inputs_.fill(first, count, buffers_);
+    compute_(first, count, filled, results_);
+    return {first, count, filled, results_, inputs_.consecutive};
+  }
+
+ private:
+  struct alignas(64) cache_line {
+    std::byte bytes[64];
+  };
+  const input_set& inputs_;
+  const subject& compute_;
+  std::vector<std::vector<cache_line>> storage_;
+  std::vector<void*> buffers_;
+  void* results_;
+};
+
+struct worker {
+  worker(const scoring_task& task, unit_of unit, const input_set& inputs, const subject& compute)
+      : runner(task, inputs, compute), scorer(task, unit) {}
+  chunk_runner runner;
+  chunk_scorer scorer;
+  measurement total;
+  double least = no_error;
+};
+
+measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& inputs, const subject& compute,
+                     const sweep_options& options) {
+  const std::size_t chunks = (inputs.count + chunk_length - 1) / chunk_length;
+  const std::size_t stretches = (chunks + chunks_per_stretch - 1) / chunks_per_stretch;
+  std::vector<double> most(chunks, no_error);
+  std::vector<double> error_sums(stretches);  // Added in order, whichever thread found them.
+  std::deque<worker> workers;
+  const std::size_t threads = std::clamp<std::size_t>(stretches, 1, thread_count(options.threads));
+  while (workers.size() < threads) workers.emplace_back(task, unit, inputs, compute);
+
+  parallel_for(stretches, threads, [&](std::size_t stretch, unsigned thread) {
+    if (stretch % options.part.count != options.part.index) return;
+    worker& mine = workers[thread];
+    const std::uint64_t before = mine.total.count;
+    for (std::size_t index = stretch * chunks_per_stretch; index < std::min(chunks, (stretch + 1) * chunks_per_stretch);
+         ++index) {
+      const chunk values = mine.runner.run(index);
+      mine.total.count += values.count;
+      mine.total.digest += hash_bytes(values.results, values.count * size_of(task.rules.result), index);
+      const error_bounds bounds = mine.scorer.score(values, mine.total, options.observer);
+      most[index] = bounds.most;
+      mine.least = std::max(mine.least, bounds.least);
+    }
+    error_sums[stretch] = std::exchange(mine.total.error_sum, 0);
+    if (options.progress) options.progress(mine.total.count - before);
+  });
+
+  measurement total;
+  double least = 0;
+  for (const worker& each : workers) {
+    total.merge(each.total);
+    least = std::max(least, each.least);
+  }
+  total.error_sum = std::accumulate(error_sums.begin(), error_sums.end(), 0.0);
+  for (std::size_t index = 0; index < chunks; ++index) {
+    if (most[index] < least - 0x1p-100 ||
+        (total.worst && !precise_error{{most[index]}}.exceeds(total.worst->error.value())))
+      continue;
+    workers[0].scorer.find_worst(workers[0].runner.run(index), least, total.worst);
+  }
+  return total;
+}
+
+}  // namespace
+
+measurement sweep(const scoring_task& task, const input_set& inputs, const subject& compute,
+                  const sweep_options& options) {
+  const default_float_environment environment;
+  measurement total = sweep_in(unit_of::result, task, inputs, compute, options);
+  for (const outcome kind : counted_outcomes) {
+    std::optional<element>& first = total.first[kind];
+    if (!first) continue;
+    const std::uint64_t index = first->index;
+    first = score_precisely(task, unit_of::result, first->inputs, first->result);
+    first->index = index;
+  }
+  if (task.scale)
+    total.worst_scaled = sweep_in(unit_of::scale, task, inputs, compute, {options.threads, options.part}).worst;
+  return total;
+}
+
+}  // namespace ulpgate
