@@ -63,12 +63,51 @@ void divide(const ball& a, const ball& b, array& value, array& radius) {
   radius = (radius < tiny && a.value.abs() + a.radius != 0).select(tiny, radius);
 }
 
+// Eigen's exp at the nearest multiple of 1/64, times a series in the rest, which is cut below 2^-51.4. That takes
+// less than half as long as its exp of each value, and covers every float whose result is not 0 or infinite.
+constexpr int exp_table_reach = 104;
+
+template <class Argument, class Result>
+bool exp_from_table(const Argument& x, Result& value) {
+  constexpr int steps = 64 * exp_table_reach;
+  static const struct knots {
+    knots() {
+      array all(values, 2 * steps + 1);
+      for (int at = -steps; at <= steps; ++at) all[steps + at] = at / 64.0;
+      all = all.exp();
+    }
+    double values[2 * steps + 1]{};
+  } table;
+
+  // Two loops, since the compiler vectorises the first only without the look-up. A NaN fails the test too.
+  std::uint64_t knot_bits[array_block];
+  std::uint64_t outside = 0;
+  const double* __restrict in = x.data();
+  double* __restrict out = value.data();
+  const Eigen::Index count = x.size();
+  for (Eigen::Index at = 0; at < count; ++at) {
+    const double shifted = in[at] + 0x1.8p46;  // Its low bits count 64ths.
+    const double r = in[at] - (shifted - 0x1.8p46);
+    const double square = r * r;
+    knot_bits[at] =
+        __builtin_bit_cast(std::uint64_t, shifted) - __builtin_bit_cast(std::uint64_t, 0x1.8p46 - exp_table_reach);
+    outside |= knot_bits[at] | (2 * std::uint64_t{steps} - knot_bits[at]);
+    out[at] = (1 + r) + square * ((0.5 + r * (1.0 / 6)) + square * (1.0 / 24 + r * (1.0 / 120)));
+  }
+  if (outside >> 63 != 0) return false;
+#pragma GCC unroll 4
+  for (Eigen::Index at = 0; at < count; ++at) out[at] *= table.values[knot_bits[at]];
+  return true;
+}
+
 // The function at exact arguments, with a bound on its own error.
 template <class Argument, class Result>
 void function_at(operation code, const Argument& x, Result& value, Result& radius) {
   if (code == operation::sqrt) {
     value = x.sqrt();
     radius = value * rounding;
+  } else if (code == operation::exp && exp_from_table(x, value)) {
+    radius = value * (2 * eigen_error);
   } else if (code == operation::exp) {  // Eigen 3.4 is wrong beyond about 708 in either direction.
     value = x.unaryExpr([](double v) { return v < -600 ? -600 : v > 600 ? 600 : v; });
     value = value.exp();

@@ -11,6 +11,7 @@ namespace ulpgate::reference {
 
 // At input i of n, with t = 2i/n - 1, the value lies within `radius` of c[0] + c[1] t + c[2] t^2 + c[3] t^3.
 // The radius covers evaluating that in double, fused or not, and is 0 only where the evaluation is exact.
+// It says nothing about the sign of a zero.
 struct expansion {
   std::array<double, 4> c{};
   double radius = 0;

@@ -7,6 +7,23 @@
 namespace ulpgate {
 namespace {
 
+using block_words = std::array<std::uint64_t, block_bytes / 8>;
+
+// Each of eight bits becomes a byte of ones or zeros.
+std::uint64_t bits_to_bytes(std::uint64_t bits) {
+  const std::uint64_t spread = (bits * 0x0101010101010101) & 0x8040201008040201;
+  return ((spread + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101) * 0xff;
+}
+
+void blend(std::byte* to, const std::byte* from, const block_words& mask) {
+  block_words old;
+  block_words fresh;
+  std::memcpy(old.data(), to, block_bytes);
+  std::memcpy(fresh.data(), from, block_bytes);
+  for (std::size_t word = 0; word < old.size(); ++word) old[word] ^= (old[word] ^ fresh[word]) & mask[word];
+  std::memcpy(to, old.data(), block_bytes);
+}
+
 lane_plan counted_plan(std::int64_t count, int lanes) {
   const std::int64_t repeats = divide_up(count, lanes);
   return {lanes, repeats, lane_mask::first(lanes), lane_mask::first(count - (repeats - 1) * lanes), true};
@@ -100,6 +117,7 @@ strided_lanes::strided_lanes(const operand& given, dtype type, const lane_plan& 
       repeat_stride_(form == call_form::count ? blocks_ : given.repeat_stride) {}
 
 std::uint32_t strided_lanes::active_bytes(const lane_mask& mask, int index) const {
+  if (active_lanes(mask, index) == (1ULL << lanes_per_block()) - 1) return ~0U;
   std::uint32_t bytes = 0;
   for (std::uint64_t rest = active_lanes(mask, index); rest != 0; rest &= rest - 1) {
     bytes |= ((1U << lane_bytes_) - 1) << (std::countr_zero(rest) * lane_bytes_);
@@ -123,36 +141,43 @@ std::int64_t strided_lanes::reach(const lane_plan& plan) const {
   return std::max(reach_of(plan.repeats - 1), shorter_last ? reach_of(plan.repeats - 2) : 0);
 }
 
-void strided_lanes::copy_active(std::uint64_t active, std::byte* to, const std::byte* from) const {
-  if (active == (1ULL << lanes_per_block()) - 1) {
-    std::memcpy(to, from, block_bytes);
-    return;
-  }
-  const auto copy_lanes = [&]<std::size_t Bytes>() {
-    for (; active != 0; active &= active - 1) {
-      const std::size_t offset = std::countr_zero(active) * Bytes;
-      std::memcpy(to + offset, from + offset, Bytes);
+// Calls move(block, offset among the adjacent lanes, ones in the active bytes) for each block with an active lane.
+// Buffers are made of whole blocks, so all of such a block may be touched.
+template <class Move>
+void strided_lanes::for_each_block(const lane_plan& plan, std::int64_t first, std::int64_t count, Move move) const {
+  const std::int64_t end = first + count;
+  const std::int64_t end_of_most = plan.counted ? std::min(end, plan.repeats - 1) : end;
+  for (const auto& [from, to] : {std::pair{first, end_of_most}, std::pair{end_of_most, end}}) {
+    if (from >= to) continue;
+    block_words masks[blocks_per_repeat];
+    unsigned used = 0;
+    for (int index = 0; index < blocks_; ++index) {
+      const std::uint32_t bytes = active_bytes(plan.mask_of(from), index);
+      used |= bytes != 0 ? 1U << index : 0;
+      for (int word = 0; word < 4; ++word) masks[index][word] = bits_to_bytes(bytes >> 8 * word & 0xff);
     }
-  };
-  switch (lane_bytes_) {
-    case 1: return copy_lanes.operator()<1>();
-    case 2: return copy_lanes.operator()<2>();
-    case 4: return copy_lanes.operator()<4>();
-    default: return copy_lanes.operator()<8>();
+    const strided_lanes walk = *this;  // A copy, which the stores cannot alias.
+    for (std::int64_t repeat = from; repeat < to; ++repeat) {
+      for (int index = 0; index < walk.blocks_; ++index) {
+        if ((used >> index & 1) != 0)
+          move(walk.block(repeat, index), ((repeat - first) * walk.blocks_ + index) * block_bytes, masks[index]);
+      }
+    }
   }
 }
 
-void strided_lanes::gather(std::int64_t repeat, const lane_mask& mask, std::byte* lanes) const {
-  for (int index = 0; index < blocks_; ++index, lanes += block_bytes) {
-    std::memset(lanes, 0, block_bytes);
-    if (const std::uint64_t active = active_lanes(mask, index)) copy_active(active, lanes, block(repeat, index));
-  }
+void strided_lanes::gather(const lane_plan& plan, std::int64_t first, std::int64_t count, std::byte* lanes) const {
+  std::memset(lanes, 0, count * blocks_ * block_bytes);
+  for_each_block(plan, first, count, [lanes](const std::byte* place, std::int64_t offset, const block_words& mask) {
+    blend(lanes + offset, place, mask);
+  });
 }
 
-void strided_lanes::scatter(std::int64_t repeat, const lane_mask& mask, const std::byte* lanes) const {
-  for (int index = 0; index < blocks_; ++index, lanes += block_bytes) {
-    if (const std::uint64_t active = active_lanes(mask, index)) copy_active(active, block(repeat, index), lanes);
-  }
+void strided_lanes::scatter(const lane_plan& plan, std::int64_t first, std::int64_t count,
+                            const std::byte* lanes) const {
+  for_each_block(plan, first, count, [lanes](std::byte* place, std::int64_t offset, const block_words& mask) {
+    blend(place, lanes + offset, mask);
+  });
 }
 
 }  // namespace ulpgate

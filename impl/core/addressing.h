@@ -57,12 +57,13 @@ class strided_lanes {
   }
   std::int64_t reach(const lane_plan& plan) const;  // Bytes from the start to the end of the furthest active lane.
 
-  // Moves one repeat between the tensor and adjacent lanes. Gathering gives inactive lanes zero bits.
-  void gather(std::int64_t repeat, const lane_mask& mask, std::byte* lanes) const;
-  void scatter(std::int64_t repeat, const lane_mask& mask, const std::byte* lanes) const;
+  // Moves `count` repeats between the tensor and adjacent lanes. Gathering gives inactive lanes zero bits.
+  void gather(const lane_plan& plan, std::int64_t first, std::int64_t count, std::byte* lanes) const;
+  void scatter(const lane_plan& plan, std::int64_t first, std::int64_t count, const std::byte* lanes) const;
 
  private:
-  void copy_active(std::uint64_t active, std::byte* to, const std::byte* from) const;
+  template <class Move>
+  void for_each_block(const lane_plan& plan, std::int64_t first, std::int64_t count, Move move) const;
 
   std::byte* data_;
   int lane_bytes_;

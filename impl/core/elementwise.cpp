@@ -60,24 +60,19 @@ using source_lanes = std::array<std::optional<strided_lanes>, 3>;
 // Each repeat loads, computes and stores before the next. Without overlap, several can do so together.
 void run_repeats(const instruction& step, const vector_call& call, const lane_plan& plan, const strided_lanes& result,
                  const source_lanes& sources, bool independent) {
-  constexpr std::int64_t most_together = 16;
+  constexpr std::int64_t most_together = 32;
   alignas(64) std::byte staged[4][most_together * repeat_bytes];
   const std::int64_t together = independent ? most_together : 1;
-  const std::size_t result_bytes = plan.lanes_per_repeat * size_of(call.kind.type);
-  const std::size_t source_bytes = plan.lanes_per_repeat * size_of(call.kind.source);
-
   for (std::int64_t first = 0; first < plan.repeats; first += together) {
     const std::int64_t count = std::min(together, plan.repeats - first);
     lane_sources lanes{};
-    for (int index = 0; index < call.source_count; ++index) {
-      lanes[index] = sources[index] ? lane_source{staged[index]} : lane_source{call.sources[index].scalar, true};
-      for (std::int64_t at = 0; at < count && sources[index]; ++at) {
-        sources[index]->gather(first + at, plan.mask_of(first + at), staged[index] + at * source_bytes);
-      }
+    for (std::size_t index = 0; index < lanes.size(); ++index) {
+      const void* scalar = call.sources[index].scalar;
+      lanes[index] = sources[index] ? lane_source{staged[index]} : lane_source{scalar, scalar != nullptr};
+      if (sources[index]) sources[index]->gather(plan, first, count, staged[index]);
     }
     run_lanes(step, staged[3], lanes, count * plan.lanes_per_repeat);
-    for (std::int64_t at = 0; at < count; ++at)
-      result.scatter(first + at, plan.mask_of(first + at), staged[3] + at * result_bytes);
+    result.scatter(plan, first, count, staged[3]);
   }
 }
 

@@ -19,9 +19,7 @@ std::vector<std::byte> gather_repeats(const core& state, const vector_call& call
   const strided_lanes source(given, call.kind.source, plan, call.lanes.form);
   check_tensor(state, call.from, "src", given.tensor, source.reach(plan));
   std::vector<std::byte> lanes(plan.repeats * repeat_bytes);
-  for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
-    source.gather(repeat, plan.mask_of(repeat), &lanes[repeat * repeat_bytes]);
-  }
+  if (plan.repeats != 0) source.gather(plan, 0, plan.repeats, lanes.data());
   return lanes;
 }
 

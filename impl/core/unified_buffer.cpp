@@ -1,7 +1,7 @@
 #include "impl/core/unified_buffer.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cwchar>
 
 #include "impl/core/core.h"
 
@@ -10,7 +10,9 @@ namespace ulpgate {
 constexpr std::size_t most_buffers = 64;
 
 void fill_with_poison(std::byte* data, std::size_t bytes) {
-  std::fill_n(reinterpret_cast<std::uint16_t*>(data), bytes / sizeof poison, poison);
+  // The C library's fill uses the processor's widest stores.
+  static_assert(sizeof(wchar_t) == 2 * sizeof poison);
+  std::wmemset(reinterpret_cast<wchar_t*>(data), poison << 16 | poison, bytes / sizeof(wchar_t));
 }
 
 void unified_buffer::restart(std::uint32_t size, std::uint32_t stack_end) {

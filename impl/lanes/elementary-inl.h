@@ -9,6 +9,8 @@
 #define ULPGATE_LANES_ELEMENTARY_INL
 #endif
 
+#include <utility>
+
 #include "impl/lanes/exp_exceeds.h"
 #include "impl/lanes/formats-inl.h"
 
@@ -27,126 +29,197 @@ using doubles = hn::Vec<decltype(dd)>;
 constexpr double ln2 = 0x1.62e42fefa39efp-1;
 constexpr double polynomial_error = 0x1p-40;  // Relative; holds for both functions.
 
-// The floats nearest to the two ends of an enclosure.
-struct bracket {
-  floats inner;  // Nearer to zero.
-  floats outer;
+// Two vectors at once. One alone leaves the processor waiting on its chain of multiply-adds.
+struct twin {
+  floats first;
+  floats second;
 };
 
-template <class Function>
-HWY_INLINE bracket in_doubles(floats a, floats b, Function function) {
-  const auto end = [](doubles value, double side)
-                       HWY_ATTR { return hn::DemoteTo(d_part, hn::Mul(value, hn::Set(dd, 1 + side))); };
+template <class Function, class... Twins>
+HWY_INLINE twin each(Function function, Twins... operands) {
+  return {function(operands.first...), function(operands.second...)};
+}
+
+template <class Test>
+HWY_INLINE bool any(Test test, twin x) {
+  return !hn::AllFalse(df, hn::Or(test(x.first), test(x.second)));
+}
+
+// The lanes of a twin, as doubles. The loops over its parts are unrolled, which interleaves their instructions.
+constexpr int parts = HWY_TARGET == HWY_SCALAR ? 2 : 4;
+struct wide {
+  doubles part[parts];
+};
+
+template <class Function, class... Wides>
+HWY_INLINE wide each_part(Function function, const Wides&... operands) {
+  return [&]<int... Part>(std::integer_sequence<int, Part...>) HWY_ATTR {
+    const auto at = [&](int index) HWY_ATTR { return function(operands.part[index]...); };
+    return wide{{at(Part)...}};
+  }
+  (std::make_integer_sequence<int, parts>{});
+}
+
+HWY_INLINE wide widened(twin x) {
 #if HWY_TARGET == HWY_SCALAR
-  const doubles value = function(hn::PromoteTo(dd, a), hn::PromoteTo(dd, b));
-  return {end(value, -polynomial_error), end(value, polynomial_error)};
+  return {{hn::PromoteTo(dd, x.first), hn::PromoteTo(dd, x.second)}};
 #else
-  const doubles low =
-      function(hn::PromoteTo(dd, hn::LowerHalf(d_part, a)), hn::PromoteTo(dd, hn::LowerHalf(d_part, b)));
-  const doubles high =
-      function(hn::PromoteTo(dd, hn::UpperHalf(d_part, a)), hn::PromoteTo(dd, hn::UpperHalf(d_part, b)));
-  return {hn::Combine(df, end(high, -polynomial_error), end(low, -polynomial_error)),
-          hn::Combine(df, end(high, polynomial_error), end(low, polynomial_error))};
+  return {{hn::PromoteTo(dd, hn::LowerHalf(d_part, x.first)), hn::PromoteTo(dd, hn::UpperHalf(d_part, x.first)),
+           hn::PromoteTo(dd, hn::LowerHalf(d_part, x.second)), hn::PromoteTo(dd, hn::UpperHalf(d_part, x.second))}};
 #endif
 }
 
-// Estrin's scheme for c[First] + c[First + 1] x + ..., given x, x^2, x^4 and x^8.
-template <int First, int Count, int Size>
-HWY_INLINE doubles polynomial(const double (&c)[Size], const doubles (&powers)[4]) {
-  if constexpr (Count == 1) {
-    return hn::Set(dd, c[First]);
+HWY_INLINE twin narrowed(const wide& x, double factor) {
+#if HWY_TARGET == HWY_SCALAR
+  // Here Highway's conversion stops at the largest float, and does not overflow.
+  const auto at = [&](int index) { return splat(static_cast<float>(hn::GetLane(x.part[index]) * factor)); };
+  return {at(0), at(1)};
+#else
+  const auto at = [&](int index) HWY_ATTR { return hn::DemoteTo(d_part, hn::Mul(x.part[index], hn::Set(dd, factor))); };
+  return {hn::Combine(df, at(1), at(0)), hn::Combine(df, at(3), at(2))};
+#endif
+}
+
+// c[First] + c[First + 2] x^2 + c[First + 4] x^4 + ..., by Horner's rule.
+template <int First, int Size>
+HWY_INLINE wide every_other_term(const double (&c)[Size], const wide& square) {
+  if constexpr (First + 2 >= Size) {
+    return each_part([&](doubles) HWY_ATTR { return hn::Set(dd, c[First]); }, square);
   } else {
-    constexpr int level = Count > 8 ? 3 : Count > 4 ? 2 : Count > 2 ? 1 : 0;
-    constexpr int split = 1 << level;
-    return hn::MulAdd(polynomial<First + split, Count - split>(c, powers), powers[level],
-                      polynomial<First, split>(c, powers));
+    return each_part([&](doubles rest, doubles v) HWY_ATTR { return hn::MulAdd(rest, v, hn::Set(dd, c[First])); },
+                     every_other_term<First + 2>(c, square), square);
   }
 }
 
 template <int Size>
-HWY_INLINE doubles polynomial(const double (&c)[Size], doubles x) {
-  const doubles x2 = hn::Mul(x, x);
-  const doubles x4 = hn::Mul(x2, x2);
-  return polynomial<0, Size>(c, {x, x2, x4, hn::Mul(x4, x4)});
+HWY_INLINE wide polynomial(const double (&c)[Size], const wide& x) {
+  const wide square = each_part([](doubles v) HWY_ATTR { return hn::Mul(v, v); }, x);
+  return each_part([](doubles odd, doubles v, doubles even) HWY_ATTR { return hn::MulAdd(odd, v, even); },
+                   every_other_term<1>(c, square), x, every_other_term<0>(c, square));
 }
 
 // exceeds(x, boundary) says whether the exact result is above the boundary.
-template <class T, class Exceeds>
-HWY_NOINLINE floats settle_lanes(floats x, bracket ends, Exceeds exceeds) {
+template <class Exceeds>
+HWY_NOINLINE floats settle_lanes(floats x, floats inner_end, floats outer_end, Exceeds exceeds) {
   float inputs[lane_group];
   float inner[lane_group];
   float outer[lane_group];
   hn::StoreU(x, df, inputs);
-  hn::StoreU(ends.inner, df, inner);
-  hn::StoreU(ends.outer, df, outer);
+  hn::StoreU(inner_end, df, inner);
+  hn::StoreU(outer_end, df, outer);
   for (std::size_t lane = 0; lane < hn::Lanes(df); ++lane) {
-    if (inner[lane] == outer[lane]) continue;
+    if (!(inner[lane] < outer[lane] || inner[lane] > outer[lane])) continue;
     const double midpoint = (static_cast<double>(inner[lane]) + static_cast<double>(outer[lane])) / 2;
     if (exceeds(inputs[lane], midpoint) == (midpoint > 0)) inner[lane] = outer[lane];
   }
   return hn::LoadU(df, inner);
 }
 
+// Rounds a result that is within polynomial_error of `estimate`.
 template <class T, class Exceeds>
-HWY_INLINE floats settle(floats x, bracket ends, Exceeds exceeds) {
+HWY_INLINE twin settle(twin x, const wide& estimate, Exceeds exceeds) {
+  twin inner = narrowed(estimate, 1 - polynomial_error);
+  twin outer = narrowed(estimate, 1 + polynomial_error);
   if constexpr (!std::is_same_v<T, float>) {
     // The floats may be rounding boundaries of T, so step off them before rounding again.
-    const ints step = hn::IfThenElseZero(hn::RebindMask(di, hn::Gt(hn::Abs(ends.inner), hn::Zero(df))), splat_int(1));
-    ends = {lane_format<T>::round(from_bits(hn::Sub(bits_of(ends.inner), step))),
-            lane_format<T>::round(from_bits(hn::Add(bits_of(ends.outer), step)))};
+    inner = each([](floats end) HWY_ATTR { return lane_format<T>::round(hn::Mul(end, splat(1 - 0x1p-23F))); }, inner);
+    outer = each([](floats end) HWY_ATTR { return lane_format<T>::round(hn::Mul(end, splat(1 + 0x1p-23F))); }, outer);
   }
-  if (HWY_LIKELY(hn::AllTrue(df, hn::Eq(ends.inner, ends.outer)))) return ends.inner;
-  return settle_lanes<T>(x, ends, exceeds);
+  if (HWY_LIKELY(hn::AllTrue(df, hn::And(hn::Eq(inner.first, outer.first), hn::Eq(inner.second, outer.second)))))
+    return inner;
+  return each([&](auto... vectors) HWY_ATTR { return settle_lanes(vectors..., exceeds); }, x, inner, outer);
 }
 
 template <class T>
-HWY_INLINE floats rounded_exp(floats x) {
-  // Below 2^-25 in magnitude the result is 1; outside these limits it is 0 or infinity.
-  constexpr float highest = std::is_same_v<T, float> ? 89 : 12;
-  const float_mask near_zero = hn::Lt(hn::Abs(x), splat(0x1p-25F));
-  const float_mask ordinary = hn::AndNot(near_zero, hn::And(hn::Gt(x, splat(-104)), hn::Lt(x, splat(highest))));
-  const floats beyond = hn::IfThenZeroElse(hn::Lt(x, hn::Zero(df)), hn::Add(x, splat(infinity)));
-  const floats special = hn::IfThenElse(near_zero, splat(1), beyond);
-  if (hn::AllFalse(df, ordinary)) return special;
+HWY_INLINE twin rounded_exp(twin x) {
+  // Below 2^-25 in magnitude the result is 1. From 104 on it is 0 or infinity, and so it is at -104 and 104.
+  const auto near_zero = [](floats v) HWY_ATTR { return hn::Lt(hn::Abs(v), splat(0x1p-25F)); };
+  const auto in_range = [](floats v) HWY_ATTR { return hn::Lt(hn::Abs(v), splat(104)); };
+  if (!any([&](floats v) HWY_ATTR { return hn::AndNot(near_zero(v), in_range(v)); }, x)) {
+    return each(
+        [&](floats v) HWY_ATTR {
+          return hn::IfThenElse(near_zero(v), splat(1),
+                                hn::IfThenZeroElse(hn::Lt(v, hn::Zero(df)), hn::Add(v, splat(infinity))));
+        },
+        x);
+  }
 
-  x = hn::IfThenElseZero(ordinary, x);
-  const bracket ends = in_doubles(x, x, [](doubles wide, doubles) HWY_ATTR {
-    // x = k ln 2 + r with |r| < 0.347, off by under 2^-45. The series is cut below a relative 2^-41.5.
-    static constexpr double series[] = {1,         1,          1.0 / 2,     1.0 / 6,      1.0 / 24,     1.0 / 120,
-                                        1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800};
-    const doubles shifter = hn::Set(dd, 0x1.8p52);  // Leaves k in the low bits of the sum.
-    const doubles shifted = hn::MulAdd(wide, hn::Set(dd, 1 / ln2), shifter);
-    const doubles r = hn::MulAdd(hn::Sub(shifted, shifter), hn::Set(dd, -ln2), wide);
-    const hn::RebindToUnsigned<decltype(dd)> du;
-    const auto exponent = hn::ShiftLeft<52>(hn::BitCast(du, shifted));
-    return hn::BitCast(dd, hn::Add(hn::BitCast(du, polynomial(series, r)), exponent));
-  });
-  return hn::IfThenElse(ordinary, settle<T>(x, ends, exp_exceeds), special);
+  // x = k ln 2 + r with |r| < 0.347, off by under 2^-45. The series is cut below a relative 2^-41.5.
+  static constexpr double series[] = {1,         1,          1.0 / 2,     1.0 / 6,      1.0 / 24,     1.0 / 120,
+                                      1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800};
+  const doubles shifter = hn::Set(dd, 0x1.8p52);  // Leaves k in the low bits of the sum.
+  const twin bounded = each([&](floats v) HWY_ATTR { return hn::Min(hn::Max(v, splat(-104)), splat(104)); }, x);
+  const wide v = widened(bounded);
+  const wide shifted = each_part([&](doubles a) HWY_ATTR { return hn::MulAdd(a, hn::Set(dd, 1 / ln2), shifter); }, v);
+  const wide r = each_part(
+      [&](doubles a, doubles k) HWY_ATTR { return hn::MulAdd(hn::Sub(k, shifter), hn::Set(dd, -ln2), a); }, v, shifted);
+  const wide estimate = each_part(
+      [](doubles power, doubles k) HWY_ATTR {
+        const hn::RebindToUnsigned<decltype(dd)> du;
+        return hn::BitCast(dd, hn::Add(hn::BitCast(du, power), hn::ShiftLeft<52>(hn::BitCast(du, k))));
+      },
+      polynomial(series, r), shifted);
+  return each([](floats a, floats result) HWY_ATTR { return hn::IfThenElse(hn::Eq(a, a), result, a); }, x,
+              settle<T>(bounded, estimate, exp_exceeds));
 }
 
 template <class T>
-HWY_INLINE floats rounded_ln(floats x) {
-  const float_mask ordinary = hn::And(hn::Gt(x, hn::Zero(df)), hn::Lt(x, splat(infinity)));
-  const floats not_positive = hn::IfThenElse(hn::Eq(x, hn::Zero(df)), splat(-infinity), splat_bits(0x7fffffff));
-  const floats special = hn::IfThenElse(hn::Gt(x, hn::Zero(df)), x, not_positive);
-  if (hn::AllFalse(df, ordinary)) return special;
+HWY_INLINE twin ln_of_normal(twin x, twin normal, twin exponent_offset) {
+  // normal = 2^k m with m in [0.707, 1.415).
+  const auto offset = [](floats v) HWY_ATTR { return hn::Sub(bits_of(v), bits_of(splat(0.70710678F))); };
+  const wide m = widened(
+      each([&](floats v) HWY_ATTR { return from_bits(hn::Sub(bits_of(v), hn::And(offset(v), splat_int(-0x800000)))); },
+           normal));
+  const wide k = widened(each([&](floats v, floats more)
+                                  HWY_ATTR { return hn::Add(hn::ConvertTo(df, hn::ShiftRight<23>(offset(v))), more); },
+                              normal, exponent_offset));
 
-  // x = 2^k m with m in [0.707, 1.415). The bits of a subnormal, read as an integer, are 2^149 x.
-  x = hn::IfThenElse(ordinary, x, splat(1));
-  const float_mask subnormal = hn::Lt(x, splat(0x1p-126F));
-  const ints normal = bits_of(hn::IfThenElse(subnormal, hn::ConvertTo(df, bits_of(x)), x));
-  const ints offset = hn::Sub(normal, bits_of(splat(0.70710678F)));
-  const floats m = from_bits(hn::Sub(normal, hn::And(offset, splat_int(-0x800000))));
-  const floats k = hn::Sub(hn::ConvertTo(df, hn::ShiftRight<23>(offset)), hn::IfThenElseZero(subnormal, splat(149)));
+  // ln m = 2 atanh s with s^2 < 0.0295. The series is cut below a relative 2^-44.7.
+  static constexpr double series[] = {2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15};
+  const wide s =
+      each_part([](doubles v) HWY_ATTR { return hn::Div(hn::Sub(v, hn::Set(dd, 1)), hn::Add(v, hn::Set(dd, 1))); }, m);
+  const wide sum = polynomial(series, each_part([](doubles v) HWY_ATTR { return hn::Mul(v, v); }, s));
+  const wide estimate = each_part([](doubles a, doubles b, doubles power)
+                                      HWY_ATTR { return hn::MulAdd(a, b, hn::Mul(power, hn::Set(dd, ln2))); },
+                                  s, sum, k);
+  return settle<T>(x, estimate, [](double input, double boundary) { return !exp_exceeds(boundary, input); });
+}
 
-  const bracket ends = in_doubles(m, k, [](doubles wide_m, doubles wide_k) HWY_ATTR {
-    // ln m = 2 atanh s with s^2 < 0.0295. The series is cut below a relative 2^-44.7.
-    static constexpr double series[] = {2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15};
-    const doubles s = hn::Div(hn::Sub(wide_m, hn::Set(dd, 1)), hn::Add(wide_m, hn::Set(dd, 1)));
-    return hn::MulAdd(s, polynomial(series, hn::Mul(s, s)), hn::Mul(wide_k, hn::Set(dd, ln2)));
-  });
-  const auto ln_exceeds = [](double input, double boundary) { return !exp_exceeds(boundary, input); };
-  return hn::IfThenElse(ordinary, settle<T>(x, ends, ln_exceeds), special);
+template <class T>
+HWY_INLINE twin rounded_ln(twin x) {
+  const auto is_ordinary = [](floats v)
+                               HWY_ATTR { return hn::And(hn::Gt(v, hn::Zero(df)), hn::Lt(v, splat(infinity))); };
+  const auto is_unusual = [](floats v) HWY_ATTR {
+    return hn::Not(hn::And(hn::Ge(v, splat(0x1p-126F)), hn::Lt(v, splat(infinity))));
+  };
+  if (!any(is_unusual, x)) return ln_of_normal<T>(x, x, {splat(-0.0F), splat(-0.0F)});
+
+  const twin special = each(
+      [](floats v) HWY_ATTR {
+        return hn::IfThenElse(hn::Eq(v, hn::Zero(df)), splat(-infinity),
+                              hn::IfThenElse(hn::Gt(v, hn::Zero(df)), v, splat_bits(0x7fffffff)));
+      },
+      x);
+  if (!any(is_ordinary, x)) return special;
+  // The bits of a subnormal, read as an integer, are 2^149 times its value.
+  const twin positive = each([&](floats v) HWY_ATTR { return hn::IfThenElse(is_ordinary(v), v, splat(1)); }, x);
+  const twin normal = each(
+      [&](floats v) HWY_ATTR { return hn::IfThenElse(is_unusual(v), hn::ConvertTo(df, bits_of(v)), v); }, positive);
+  const twin offset = each([&](floats v) HWY_ATTR { return hn::IfThenElseZero(is_unusual(v), splat(-149)); }, positive);
+  return each([&](floats v, floats a, floats b) HWY_ATTR { return hn::IfThenElse(is_ordinary(v), a, b); }, x,
+              ln_of_normal<T>(positive, normal, offset), special);
+}
+
+// As transform, for a function of twins.
+template <class T, class Function>
+HWY_NOINLINE HWY_FLATTEN void transform_twins(const lane_job job, const Function function) {
+  const std::size_t lanes = hn::Lanes(df);
+  for (std::size_t at = 0; at < job.count; at += 2 * lanes) {
+    const twin result =
+        function(twin{lane_format<T>::load(job.sources[0], at), lane_format<T>::load(job.sources[0], at + lanes)});
+    lane_format<T>::store(with_generated_nan(result.first), job.result, at);
+    lane_format<T>::store(with_generated_nan(result.second), job.result, at + lanes);
+  }
 }
 
 }  // namespace ulpgate::HWY_NAMESPACE

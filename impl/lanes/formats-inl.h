@@ -17,7 +17,7 @@ namespace ulpgate::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using float_tag = hn::CappedTag<float, lane_group>;
+using float_tag = hn::CappedTag<float, lane_group / 2>;
 using floats = hn::Vec<float_tag>;
 using float_mask = hn::Mask<float_tag>;
 constexpr float_tag df;
@@ -60,8 +60,9 @@ HWY_INLINE shorts narrow_half(floats x) {
   const ints significand = hn::Sub(bits_of(hn::Add(magnitude, shifter)), bits_of(shifter));
   const ints field = hn::ShiftRight<13>(hn::Sub(bits_of(binade), bits_of(splat(0x1p-14F))));
   const ints sign = hn::And(hn::ShiftRight<16>(bits_of(x)), splat_int(0x8000));
-  const ints bits = hn::Or(hn::Add(field, significand), sign);
-  return hn::DemoteTo(d16, hn::IfThenElse(hn::RebindMask(di, is_nan(x)), splat_int(0x7fff), bits));
+  const ints nan = hn::Or(hn::And(hn::ShiftRight<13>(bits_of(x)), splat_int(0x3ff)), splat_int(0x7e00));
+  return hn::DemoteTo(d16,
+                      hn::Or(hn::IfThenElse(hn::RebindMask(di, is_nan(x)), nan, hn::Add(field, significand)), sign));
 }
 #endif
 

@@ -7,7 +7,7 @@
 
 namespace ulpgate {
 
-// Kernels work on whole groups, so they have no tail code. No target's vector is longer.
+// Kernels work on whole groups, so they have no tail code. A group is at least two vectors of floats.
 constexpr std::size_t lane_group = 16;
 
 struct lane_job {

@@ -26,20 +26,25 @@ HWY_INLINE floats rsqrt(const unit<T>& u, floats x) {
 }
 
 template <class T>
-HWY_INLINE floats exp_subnormal(const unit<T>& u, floats x) {
-  const floats direct = u.exp(x);
-  const float_mask flushed = hn::Lt(direct, splat(lane_format<T>::smallest_normal));
-  if (hn::AllFalse(df, flushed)) return direct;
-  const floats root = u.exp(u.div(x, splat(2)));
-  return hn::IfThenElse(flushed, u.mul(root, root), direct);
+HWY_INLINE twin exp_subnormal(const unit<T>& u, twin x) {
+  const auto is_flushed = [](floats result) HWY_ATTR { return hn::Lt(result, splat(lane_format<T>::smallest_normal)); };
+  const twin direct = u.exp(x);
+  if (!any(is_flushed, direct)) return direct;
+  const twin roots = u.exp(each([&](floats v) HWY_ATTR { return u.div(v, splat(2)); }, x));
+  return each([&](floats result, floats root)
+                  HWY_ATTR { return hn::IfThenElse(is_flushed(result), u.mul(root, root), result); },
+              direct, roots);
 }
 
 template <class T>
-HWY_INLINE floats ln_subnormal(const unit<T>& u, floats x) {
+HWY_INLINE twin ln_subnormal(const unit<T>& u, twin x) {
   constexpr float correction = static_cast<T>(-lane_format<T>::format.fraction_bits * ln2);
-  const float_mask small = hn::Lt(x, splat(largest_subnormal<T>));
-  const floats logarithm = u.ln(hn::IfThenElse(small, u.mul(x, splat(two_to_fraction_bits<T>)), x));
-  return hn::IfThenElse(small, u.add(logarithm, splat(correction)), logarithm);
+  const auto is_small = [](floats v) HWY_ATTR { return hn::Lt(v, splat(largest_subnormal<T>)); };
+  const twin logarithms = u.ln(each(
+      [&](floats v) HWY_ATTR { return hn::IfThenElse(is_small(v), u.mul(v, splat(two_to_fraction_bits<T>)), v); }, x));
+  return each([&](floats v, floats result)
+                  HWY_ATTR { return hn::IfThenElse(is_small(v), u.add(result, splat(correction)), result); },
+              x, logarithms);
 }
 
 template <class T>
@@ -111,15 +116,15 @@ HWY_INLINE split_operand split(const unit<T>& u, floats x) {
   const floats magnitude = hn::Abs(x);
   const float_mask lifted = hn::Lt(magnitude, splat(largest_subnormal<T>));
   const floats value = hn::IfThenElse(lifted, u.mul(x, splat(two_to_fraction_bits<T>)), x);
-  split_operand parts{lifted, hn::And(hn::Gt(magnitude, hn::Zero(df)), hn::Lt(magnitude, splat(infinity))), value,
-                      hn::Or(hn::AndNot(splat(infinity), value), splat(1)),
-                      hn::ShiftRight<23>(bits_of(hn::Abs(value)))};
+  split_operand fields{lifted, hn::And(hn::Gt(magnitude, hn::Zero(df)), hn::Lt(magnitude, splat(infinity))), value,
+                       hn::Or(hn::AndNot(splat(infinity), value), splat(1)),
+                       hn::ShiftRight<23>(bits_of(hn::Abs(value)))};
   if constexpr (std::is_same_v<T, half>) {
     // The one subnormal that is not lifted gets a hidden bit all the same. A float's own fields do that above.
     const floats misread = hn::Or(splat(2 - 1 / two_to_fraction_bits<T>), sign_of(x));
-    parts.significand = hn::IfThenElse(hn::Eq(magnitude, splat(largest_subnormal<T>)), misread, parts.significand);
+    fields.significand = hn::IfThenElse(hn::Eq(magnitude, splat(largest_subnormal<T>)), misread, fields.significand);
   }
-  return parts;
+  return fields;
 }
 
 // Divides the significands and multiplies by the power of two, so a subnormal result is rounded twice.

@@ -63,8 +63,14 @@ struct unit {
   HWY_INLINE floats mul(floats a, floats b) const { return finish(hn::Mul(a, b)); }
   HWY_INLINE floats div(floats a, floats b) const { return flushed(finish(hn::Div(flushed(a), flushed(b)))); }
   HWY_INLINE floats sqrt(floats x) const { return finish(square_root(flushed(x))); }
-  HWY_INLINE floats exp(floats x) const { return flushed(limit(rounded_exp<T>(flushed(x)))); }
-  HWY_INLINE floats ln(floats x) const { return limit(rounded_ln<T>(flushed(x))); }
+  // Exp of a subnormal is 1, flushed or not.
+  HWY_INLINE twin exp(twin x) const {
+    return each([this](floats v) HWY_ATTR { return flushed(limit(v)); }, rounded_exp<T>(x));
+  }
+  HWY_INLINE twin ln(twin x) const {
+    return each([this](floats v) HWY_ATTR { return limit(v); },
+                rounded_ln<T>(each([this](floats v) HWY_ATTR { return flushed(v); }, x)));
+  }
 
   // NaN stays, and -0 gives +0.
   HWY_INLINE floats relu(floats x) const { return limit(hn::IfThenZeroElse(hn::Le(x, hn::Zero(df)), x)); }

@@ -28,6 +28,18 @@ std::optional<reference::interval<double>> interval_at(const reference::ball_arr
   return reference::interval<double>(value - reach, value + reach);
 }
 
+// As binade_of, with the format known.
+template <class Word, int ExponentBits>
+void raise_binade_maxima(const void* inputs, const float* errors, std::size_t count, float* maxima) {
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    const unsigned top = static_cast<const Word*>(inputs)[lane] >> (8 * sizeof(Word) - 1 - ExponentBits);
+    const unsigned binade = ExponentBits == 8 ? top : (top >> ExponentBits << 8) | (top & ((1U << ExponentBits) - 1));
+    if (errors[lane] > maxima[binade]) [[unlikely]]
+      maxima[binade] = errors[lane];
+  }
+}
+
 float as_float(double error) { return static_cast<float>(std::min(error, 3e38)); }
 
 }  // namespace
@@ -240,19 +252,10 @@ void chunk_scorer::add_summary(const block& part, const error_summary& summary, 
     maxima[part.binade] = std::max(maxima[part.binade], summary.most);
     return;
   }
-  const auto by_lane = [&]<class Word>(Word, int fraction_bits, int sign_shift) {
-    const auto* inputs = static_cast<const Word*>(offset_by(part.values.inputs[0], type, part.offset));
-    const float* errors = errors_.data();
-    for (std::size_t lane = 0; lane < part.count; ++lane) {
-      const unsigned top = inputs[lane] >> fraction_bits;
-      const unsigned binade = sign_shift == 8 ? top : (top >> sign_shift << 8) | (top & ((1U << sign_shift) - 1));
-      if (errors[lane] > maxima[binade]) [[unlikely]]
-        maxima[binade] = errors[lane];
-    }
-  };
-  if (type == dtype::f32) by_lane(std::uint32_t{}, 23, 8);
-  if (type == dtype::bf16) by_lane(std::uint16_t{}, 7, 8);
-  if (type == dtype::f16) by_lane(std::uint16_t{}, 10, 5);
+  const void* inputs = offset_by(part.values.inputs[0], type, part.offset);
+  if (type == dtype::f32) raise_binade_maxima<std::uint32_t, 8>(inputs, errors_.data(), part.count, maxima);
+  if (type == dtype::bf16) raise_binade_maxima<std::uint16_t, 8>(inputs, errors_.data(), part.count, maxima);
+  if (type == dtype::f16) raise_binade_maxima<std::uint16_t, 5>(inputs, errors_.data(), part.count, maxima);
 }
 
 void chunk_scorer::find_worst(const chunk& values, double least, std::optional<element>& worst) {

@@ -142,12 +142,33 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
   const doubles largest = hn::Set(dd, format.largest());
   const doubles overflow = hn::Set(dd, std::ldexp(2, format.max_exponent));
   const auto twice_bias = hn::Set(du, static_cast<std::uint64_t>(2 * 1023 + format.precision - 1) << 52);
+  const auto inverse_unit_of = [&](doubles binade)
+                                   HWY_ATTR { return hn::BitCast(dd, hn::Sub(twice_bias, hn::BitCast(du, binade))); };
+  const double units_in_binade = 1 << (format.precision - 1);
+  const doubles binade_middle = hn::Set(dd, 1.5 * units_in_binade);
+  const doubles binade_reach = hn::Set(dd, units_in_binade / 2 - 2 * widest_error_slack);
   doubles widest = zero;
   for (std::size_t at = 0; at < count; at += hn::Lanes(dd)) {
     const doubles y = hn::LoadU(dd, results + at);
     const doubles z = hn::LoadU(dd, exact.value + at);
     const doubles radius = load_or_zero(exact.radius, at);
     const doubles size = hn::Abs(z);
+
+    // Most vectors hold only normal values that are well inside their binades.
+    if (unit.value == exact.value) {
+      const doubles inverse_unit = inverse_unit_of(hn::And(size, infinity));
+      const doubles error = hn::Mul(hn::Abs(hn::Sub(y, z)), inverse_unit);
+      const doubles slack = hn::Mul(radius, inverse_unit);
+      const auto inside = hn::Lt(hn::Abs(hn::MulSub(size, inverse_unit, binade_middle)), binade_reach);
+      const auto normal = hn::And(hn::Gt(size, smallest_normal), hn::Lt(size, largest));
+      if (hn::AllTrue(dd, hn::And(hn::And(inside, normal),
+                                  hn::Lt(hn::MulAdd(slack, hn::Set(dd, 1e38 / widest_error_slack), error),
+                                         hn::Set(dd, 1e38))))) {
+        widest = hn::Max(widest, slack);
+        hn::StoreU(hn::DemoteTo(d_narrow, error), d_narrow, errors + at);
+        continue;
+      }
+    }
     const auto is_exact = hn::Eq(radius, zero);
 
     // The second term keeps a tiny radius from being rounded away.
@@ -157,7 +178,7 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
         hn::IfThenZeroElse(hn::Eq(scale_radius, zero), hn::MulAdd(scale, hn::Set(dd, 0x1p-52), scale_radius));
     const doubles binade = hn::And(hn::Max(hn::Sub(scale, reach), smallest_normal), infinity);
     const auto one_unit = hn::Lt(hn::Add(scale, reach), hn::Add(binade, binade));
-    const doubles inverse_unit = hn::BitCast(dd, hn::Sub(twice_bias, hn::BitCast(du, binade)));
+    const doubles inverse_unit = inverse_unit_of(binade);
     const doubles error = hn::Mul(hn::Abs(hn::Sub(y, z)), inverse_unit);
     const doubles slack = hn::MulAdd(radius, inverse_unit, hn::IfThenZeroElse(one_unit, error));
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "reference/enclose.h"
 
@@ -92,22 +91,6 @@ input_set inputs_from(std::shared_ptr<const input_table> table) {
               std::memcpy(inputs[column], &table->columns_[column][first * size], rows * size);
             }
           }};
-}
-
-input_set every_input(dtype type) {
-  const auto fill = [type](std::uint64_t first, std::size_t count, std::span<void* const> inputs) {
-    const auto count_up = [&]<class Word>(Word start) {
-      // In groups, which compilers turn into several vector stores a turn. The count is a multiple of 256.
-      constexpr std::size_t group = 32;
-      auto* values = static_cast<Word*>(inputs[0]);
-      for (std::size_t at = 0; at < count; at += group, start += group)
-        std::iota(values + at, values + at + group, start);
-    };
-    if (size_of(type) == 4) return count_up(static_cast<std::uint32_t>(first));
-    if (size_of(type) == 2) return count_up(static_cast<std::uint16_t>(first));
-    count_up(static_cast<std::uint8_t>(first));
-  };
-  return {all_ones(type) + 1, fill, true};
 }
 
 std::vector<std::uint64_t> special_bits(dtype type) {
