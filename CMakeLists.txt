@@ -4,6 +4,7 @@ project(ulpgate VERSION 0.1.0 LANGUAGES CXX
 
 option(ULPGATE_TESTS "Build the tests and the documented examples" ${PROJECT_IS_TOP_LEVEL})
 option(ULPGATE_BENCHMARKS "Build the benchmarks" OFF)
+option(ULPGATE_FUZZERS "Build the libFuzzer targets; needs Clang" OFF)
 option(ULPGATE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -61,6 +62,37 @@ add_library(ulpgate_highway INTERFACE)
 target_compile_definitions(ulpgate_highway INTERFACE HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=1
   "HWY_DISABLED_TARGETS=~(HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR)")
 
+if(ULPGATE_TESTS)
+  enable_testing()
+endif()
 add_subdirectory(impl)
 add_subdirectory(reference)
 add_subdirectory(validation)
+
+if(ULPGATE_TESTS)
+  add_subdirectory(docs/examples)
+  foreach(example kernel function_test libm_table)
+    ulpgate_own_code(example_${example})
+  endforeach()
+  add_dependencies(ulpgate_tests example_kernel)
+endif()
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ulpgate)
+install(TARGETS ulpgate DESTINATION bin)
+install(FILES reports/contract.toml reports/baseline.json DESTINATION share/ulpgate)
+install(TARGETS ulpgate_ascendc ulpgate_reference ulpgate_validation EXPORT ulpgate-targets)
+install(DIRECTORY impl validation DESTINATION ${ULPGATE_INCLUDE_DIR} FILES_MATCHING PATTERN "*.h"
+  REGEX "-inl\\.h$|/validation/(bench|check|cli|gate|report|suite|sweep|tests)$" EXCLUDE)
+install(EXPORT ulpgate-targets NAMESPACE ulpgate:: DESTINATION ${package_dir})
+write_basic_package_version_file(ulpgate-config-version.cmake COMPATIBILITY SameMajorVersion)
+file(CONFIGURE OUTPUT ulpgate-config.cmake @ONLY CONTENT [[
+include(CMakeFindDependencyMacro)
+foreach(dependency Threads fmt hwy pugixml tomlplusplus PkgConfig)
+  find_dependency(${dependency})
+endforeach()
+pkg_check_modules(libzip REQUIRED QUIET IMPORTED_TARGET libzip)
+include(${CMAKE_CURRENT_LIST_DIR}/ulpgate-targets.cmake)
+]])
+install(FILES ${PROJECT_BINARY_DIR}/ulpgate-config.cmake ${PROJECT_BINARY_DIR}/ulpgate-config-version.cmake
+  DESTINATION ${package_dir})

@@ -1,0 +1,13 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
+
+add_executable(example_kernel kernel.cpp)
+target_compile_definitions(example_kernel PRIVATE __NPU_ARCH__=2201)
+target_link_libraries(example_kernel PRIVATE ulpgate::ascendc)
+
+add_executable(example_function_test function_test.cpp)
+target_link_libraries(example_function_test PRIVATE ulpgate::validation Boost::unit_test_framework)
+add_test(NAME example_function_test COMMAND example_function_test)
+
+# Not a test: its figures depend on the host's C library.
+add_executable(example_libm_table libm_table.cpp)
+target_link_libraries(example_libm_table PRIVATE ulpgate::validation)

@@ -1,0 +1,5 @@
+find_package(benchmark REQUIRED)
+add_executable(ulpgate_bench bench.cpp models.cpp sweeps.cpp)
+ulpgate_own_code(ulpgate_bench)
+target_compile_definitions(ulpgate_bench PRIVATE __NPU_ARCH__=2201)
+target_link_libraries(ulpgate_bench PRIVATE ulpgate_validation fmt::fmt benchmark::benchmark)

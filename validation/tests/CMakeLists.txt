@@ -1,0 +1,47 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
+
+function(ulpgate_test_code target)
+  ulpgate_own_code(${target})
+  target_link_libraries(${target} PRIVATE ulpgate_validation Boost::unit_test_framework fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
+  target_compile_definitions(${target} PRIVATE ULPGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    ULPGATE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ULPGATE_COMPILER="${CMAKE_CXX_COMPILER}")
+  target_compile_options(${target} PRIVATE -O0)  # Building them takes longer than running them.
+endfunction()
+
+set(core_archs 2201)
+set(composite_archs 2002 2201 3510 5102)
+set(masks_archs 1001 2201 3002 3102 3510)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(core|composite|masks)_test.cpp$")
+add_executable(ulpgate_tests ${sources})
+ulpgate_test_code(ulpgate_tests)
+add_dependencies(ulpgate_tests ulpgate)
+
+# One program holds them all, which also shows that the architectures' symbols stay apart.
+foreach(name core composite masks)
+  foreach(arch IN LISTS ${name}_archs)
+    add_library(${name}_test_${arch} OBJECT ${name}_test.cpp)
+    ulpgate_test_code(${name}_test_${arch})
+    target_compile_definitions(${name}_test_${arch} PRIVATE __NPU_ARCH__=${arch})
+    target_link_libraries(ulpgate_tests PRIVATE ${name}_test_${arch})
+  endforeach()
+endforeach()
+
+# Every suite that is not named here runs under `others`.
+set(suites lanes references scoring compiling commands dumps gating reports manual)
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite} COMMAND ulpgate_tests --run_test=${suite})
+  list(APPEND exclusions --run_test=!${suite})
+endforeach()
+add_test(NAME others COMMAND ulpgate_tests ${exclusions})
+
+find_program(chromium chromium)
+add_test(NAME browser COMMAND ulpgate_tests --run_test=reports/a_reader_filters_opens_a_cell_and_follows_its_link)
+if(NOT chromium)
+  set_tests_properties(browser PROPERTIES DISABLED TRUE)
+endif()
+
+if(ULPGATE_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,300 @@
+// The tiers of the reference, against mpmath and against each other.
+#include <fmt/format.h>
+
+#include "reference/arrays.h"
+#include "reference/definitions.h"
+#include "reference/enclose.h"
+#include "reference/expansion.h"
+#include "reference/multiprecision.h"
+#include "reference/series.h"
+#include "validation/sweep/host.h"
+#include "validation/sweep/random.h"
+#include "validation/tests/support.h"
+
+namespace ulpgate::test {
+namespace {
+
+using namespace reference;
+
+template <class Real = long_real>
+interval<Real> precisely(const std::string& text, double x) {
+  return enclose_precisely<Real>(formula(text, {"x"}), std::array{exact_value{x}});
+}
+
+// Whether two enclosures of one value agree. NaN must be certain in both or in neither.
+bool agree(const interval<long_real>& narrow, const interval<double>& wide) {
+  if (wide.unknown || narrow.unknown) return true;
+  if (wide.is_nan() || narrow.is_nan()) return wide.is_nan() && narrow.is_nan();
+  const bool signs_clash =
+      wide.has_known_sign() && narrow.has_known_sign() && wide.is_negative() != narrow.is_negative();
+  return narrow.high >= wide.low && narrow.low <= wide.high && !signs_clash;
+}
+
+bool within(const interval<long_real>& narrow, const long_real& centre, double radius) {
+  if (isnan(centre)) return narrow.is_nan();
+  if (!std::isfinite(radius)) return true;
+  return !narrow.is_nan() && (radius == 0 ? agree(narrow, static_cast<double>(centre))
+                                          : narrow.high >= centre - radius && narrow.low <= centre + radius);
+}
+
+// How many inputs the Eigen tier decides. Both fast tiers must hold the multiprecision value everywhere.
+std::size_t compare_tiers(const std::string& text, const std::vector<double>& xs, const std::vector<double>& ys = {}) {
+  const formula definition(text, {"x", "y"});
+  const auto inputs_at = [&](std::size_t at) {
+    return std::array{exact_value{xs[at]}, exact_value{ys.empty() ? 0 : ys[at]}};
+  };
+  std::vector<interval<long_real>> exact(xs.size());
+  parallel_for(xs.size(), 0,
+               [&](std::size_t at, unsigned) { exact[at] = enclose_precisely<long_real>(definition, inputs_at(at)); });
+  for (std::size_t at = 0; at < xs.size(); ++at) {
+    if (!agree(exact[at], enclose(definition, inputs_at(at))))
+      BOOST_FAIL(fmt::format("the double interval of {} misses at {:a}, {:a}", text, xs[at], inputs_at(at)[1].high));
+  }
+  std::size_t decided = 0;
+  for_each_isa([&] {
+    array_evaluator evaluate(definition);
+    decided = 0;
+    for (std::size_t first = 0; first < xs.size(); first += array_block) {
+      const std::size_t count = std::min<std::size_t>(array_block, xs.size() - first);
+      const ball_array found =
+          evaluate(std::array{ball_array{&xs[first]}, ball_array{ys.empty() ? nullptr : &ys[first]}}, count);
+      for (std::size_t lane = 0, at = first; lane < count; ++lane, ++at) {
+        const double radius = found.radius != nullptr ? found.radius[lane] : 0;
+        if (!exact[at].unknown && !within(exact[at], found.value[lane], radius))
+          BOOST_FAIL(fmt::format("the ball of {} misses at {:a}, {:a}", text, xs[at], inputs_at(at)[1].high));
+        decided += std::isnan(found.value[lane]) || radius <= std::abs(found.value[lane]) * 0x1p-42 + 0x1p-200 ? 1 : 0;
+      }
+    }
+  });
+  return decided;
+}
+
+std::vector<double> random_floats(std::uint64_t seed, std::size_t count) {
+  random_stream random(seed);
+  const double specials[] = {0, -0.0, 1, -1, 2, 0.5, HUGE_VAL, -HUGE_VAL, std::nan(""), 0x1p-149};
+  std::vector<double> values;
+  while (values.size() < count) {
+    const std::uint64_t kind = random.below(8);
+    values.push_back(kind == 0  ? specials[random.below(std::size(specials))]
+                     : kind < 4 ? decode(dtype::f32, random.bits() >> 32).high
+                                : nearest_in(dtype::f32, 3 * random.bell()));
+  }
+  return values;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(references)
+
+// From mpmath at 400 bits.
+BOOST_AUTO_TEST_CASE(multiprecision_functions_hold_known_values) {
+  const std::tuple<const char*, double, const char*> known[] = {
+      {"exp(x)", -96, "2.03109266273481092569036877771295538267081768e-42"},
+      {"exp(x)", 0.75, "2.11700001661267466854536981983709561013449158"},
+      {"exp2(x)", 0.3125, "1.24185781207348404859367746872659560551104100"},
+      {"expm1(x)", 0x1p-30, "9.31322575049159384753834034792046984499344770e-10"},
+      {"expm1(x)", -1.5, "-7.76869839851570171066719529235987478657828371e-1"},
+      {"log(x)", 0x1.000002p0, "1.19209282445354457087579157062530716060862365e-7"},
+      {"log(x)", 0x1.bf08ebp34, "2.41244632186085665315751597837661677806585054e+1"},
+      {"log2(x)", 3, "1.58496250072115618145373894394781650875981441"},
+      {"log10(x)", 7, "8.45098040014256830712216258592636193483572396e-1"},
+      {"log1p(x)", 0x1p-40, "9.09494701772514647608762799434692470904243110e-13"},
+      {"log1p(x)", -0.75, "-1.38629436111989061883446424291635313615100027"},
+      {"sin(x)", 0x1p100, "-8.72183605418267309780719778213470559324313273e-1"},
+      {"sin(x)", 0.5, "4.79425538604203000273287935215571388081803368e-1"},
+      {"cos(x)", 0x1p100, "4.89178656974721449905789308751345884684142605e-1"},
+      {"cos(x)", 1.5703125, "4.83826776020248693804876290776874060940332271e-4"},
+      {"tan(x)", 1.5, "1.41014199471717193876460836519877564456595436e+1"},
+      {"asin(x)", 0.999755859375, "1.54869879029173567930097265881923671360453228"},
+      {"asin(x)", -0x1p-20, "-9.53674316406394560289664793089102218648031077e-7"},
+      {"acos(x)", 0.999755859375, "2.20975365031609399303490328205147284940524239e-2"},
+      {"acos(x)", -0.5, "2.09439510239319549230842892218633525613144627"},
+      {"atan(x)", -3, "-1.24904577239825442582991707728109012307782940"},
+      {"atan(x)", 0x1p60, "1.57079632679489661836395995365134789489262246"},
+      {"sinh(x)", 0x1p-12, "2.44140627425319211955823127934496490081961710e-4"},
+      {"sinh(x)", -5, "-7.42032105777887589770094719960645655996194090e+1"},
+      {"cosh(x)", -3, "1.00676619957777658419539360351158898368098037e+1"},
+      {"tanh(x)", 0x1p-17, "7.62939453110197026338675904716240552382978089e-6"},
+      {"tanh(x)", 9, "9.99999969540040974479302111183582397525360373e-1"},
+      {"asinh(x)", 0x1p-25, "2.98023223876953080883700663838541639273465424e-8"},
+      {"asinh(x)", -1000, "-7.60090270954198861152328978466493963356833912"},
+      {"acosh(x)", 0x1.00001p0, "1.38106782224758118785572032949489505231812912e-3"},
+      {"acosh(x)", 1000000.0, "1.45086577385239694135251807558143618136300257e+1"},
+      {"atanh(x)", -0.999755859375, "-4.50539563475780102009121735408299170471448894"},
+      {"atanh(x)", 0x1p-9, "1.95312748353254999865077088685417531900668016e-3"},
+      {"erf(x)", 0x1p-60, "9.78712915481871002350427061271206558190918085e-19"},
+      {"erf(x)", -2.5, "-9.99593047982555041060435784260025087279651323e-1"},
+      {"erf(x)", 5, "9.99999999998462540205571965149811656514616621e-1"},
+      {"erfc(x)", -1, "1.84270079294971486934122063508260925929606700"},
+      {"erfc(x)", 3, "2.20904969985854413727761295823203798477070874e-5"},
+      {"erfc(x)", 3.125, "9.89673462524561946863337785376950472241519981e-6"},
+      {"erfc(x)", 9, "4.13703174651381023805390346736252459571019199e-37"},
+      {"erfc(x)", 100, "6.40596142492173203902133914858639414821441440e-4346"},
+      {"3 ** x", 1.3125, "4.2288438275483998695214097403544782851592825"}};
+  for (const auto& [text, x, digits] : known) {
+    BOOST_TEST_CONTEXT(text << " at " << x) {
+      const interval<longest_real> narrow = precisely<longest_real>(text, x);
+      const interval<long_real> wide = precisely(text, x);
+      BOOST_TEST((abs(narrow.low / longest_real(digits) - 1) < 1e-43 &&
+                  (narrow.high - narrow.low) / abs(narrow.low) < 1e-120));
+      BOOST_TEST((longest_real(wide.low) <= narrow.low && longest_real(wide.high) >= narrow.high));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(exact_results_are_recognised) {
+  const std::tuple<const char*, double, double> exact[] = {{"sqrt(x)", 2.25, 1.5},
+                                                           {"1 / sqrt(x)", 4, 0.5},
+                                                           {"exp(x)", 0, 1},
+                                                           {"log(x)", 1, 0},
+                                                           {"log2(x)", 8, 3},
+                                                           {"exp2(x)", -3, 0.125},
+                                                           {"log10(x)", 1000, 3},
+                                                           {"x ** 3", -3, -27},
+                                                           {"x ** -2", 4, 0.0625},
+                                                           {"x ** 1.5", 4, 8},
+                                                           {"-x ** 2", 3, -9},
+                                                           {"2 ** x ** 2", 2, 16},
+                                                           {"x - 1 - 2", 0, -3},
+                                                           {"x / 4 / 2", 8, 1},
+                                                           {"2.50e1 * x", 2, 50},
+                                                           {"round(x)", -2.5, -3},
+                                                           {"rint(x)", -2.5, -2},
+                                                           {"sign(x)", -4, -1},
+                                                           {"where(x >= 1, 2, 1 / 0)", 1, 2},
+                                                           {"tanh(x)", HUGE_VAL, 1},
+                                                           {"1 / x", -0.0, -HUGE_VAL},
+                                                           {"(x + 1e30) - 1e30", 0x1p-20, 0x1p-20}};
+  for (const auto& [text, x, value] : exact) {
+    const interval<long_real> found = precisely(text, x);
+    BOOST_TEST((found.is_point() && found.low == value), text);
+  }
+  BOOST_TEST(!precisely("x / 10", 1).is_point());
+  BOOST_TEST(!precisely("x + 2 ** -200", 1).is_point());
+  BOOST_TEST((precisely("0.1 - x", 0.1).high < 0));  // The constant is a tenth, and not the double nearest to it.
+}
+
+BOOST_AUTO_TEST_CASE(values_beyond_reach_are_huge_or_tiny) {
+  const interval<long_real> tiny = precisely("1 / (1 + exp(-x))", -3e38);
+  BOOST_TEST((tiny.nonzero && !tiny.is_negative() && tiny.high < 0x1p-1000));
+  BOOST_TEST((precisely("1 / exp(x)", -3e38).low > 0x1p1000));
+  BOOST_TEST(precisely("x * exp(x)", -3e38).is_negative());
+  BOOST_TEST(!precisely("exp(x) - exp(x)", 3e38).is_nan());
+  BOOST_TEST(precisely("exp(x) - exp(x)", HUGE_VAL).is_nan());
+}
+
+BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_multiprecision_value_on_all_16_bit_inputs_and_a_float_sample) {
+  std::vector<double> inputs = random_floats(20, 30000);
+  for (const dtype type : {dtype::f16, dtype::bf16}) {
+    for (std::uint64_t bits = 0; bits < 0x10000; ++bits) inputs.push_back(decode(type, bits).high);
+  }
+  // Whole blocks of moderate values take another path through exp.
+  random_stream random(19);
+  for (int turn = 0; turn < 20000; ++turn) inputs.push_back(nearest_in(dtype::f32, random.uniform(-104, 104)));
+  for (const char* text : {meaning::exp, meaning::ln, meaning::sqrt, meaning::rsqrt, meaning::reciprocal,
+                           meaning::trunc, meaning::relu, meaning::abs, meaning::neg}) {
+    BOOST_TEST(compare_tiers(text, inputs) > inputs.size() * 3 / 4, text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_multiprecision_value_of_composite_formulas) {
+  const std::vector<double> xs = random_floats(21, 1500);
+  const std::vector<double> ys = random_floats(22, 1500);
+  for (const char* text : {"x + y",
+                           "x - y",
+                           "x * y",
+                           "x / y",
+                           "min(x, y)",
+                           "max(x / 3, y)",
+                           "x + 0.3 * (y - x)",
+                           "sqrt(x * x + y * y)",
+                           "sqrt(x / 3 - y)",
+                           "x / (1 + exp(-x))",
+                           "0.5 * x * (1 + erf(x / sqrt(2)))",
+                           "log(1 + exp(x))",
+                           "tanh(0.79 * (x + 0.044715 * x ** 3))",
+                           "pow(x, y)",
+                           "floor(x / 3) + ceil(y)",
+                           "round(x * y)",
+                           "where(x / 3 < y, exp(x), log(y))",
+                           "(x == y) + (x / 7 != y) + (x <= y)",
+                           "sin(x) * cos(y / 3)",
+                           "expm1(x) + log1p(y)",
+                           "asin(x / 7) + acos(y)",
+                           "atan(x) + sinh(y)",
+                           "cosh(x / 3)",
+                           "asinh(x) + atanh(y / 9)",
+                           "acosh(x)",
+                           "erfc(x)",
+                           "exp2(x) + log2(y)",
+                           "log10(x)",
+                           "quantize(x / 3, 11, 15, ceil)",
+                           "quantize(x, 8, 127, odd)"}) {
+    BOOST_TEST(compare_tiers(text, xs, ys) > xs.size() / 4, text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_expansion_holds_every_value_of_its_run) {
+  constexpr std::size_t run = 4096;
+  random_stream random(23);
+  for (const std::string text :
+       {meaning::exp, meaning::ln, meaning::sqrt, meaning::rsqrt, meaning::reciprocal, meaning::trunc, meaning::relu,
+        meaning::abs, "x / (1 + exp(-x))", "x * x - 3 * x", "where(x < 1, -x, 0.1 * x)", "erf(x)"}) {
+    const formula definition(text, {"x"});
+    std::size_t expanded = 0;
+    for (int turn = 0; turn < 200; ++turn) {
+      const std::uint64_t bits =
+          (turn % 2 == 0 ? random.bits() >> 32 : encode(dtype::f32, 20 * random.bell())) / run * run;
+      const double first = decode(dtype::f32, bits).high;
+      const auto cubic = std::isfinite(first)
+                             ? expand(definition, first, decode(dtype::f32, bits + 1).high - first, run)
+                             : std::nullopt;
+      if (!cubic) continue;
+      ++expanded;
+      for (const std::uint64_t at : {std::uint64_t{0}, random.below(run), std::uint64_t{run - 1}}) {
+        const double t = 2 * static_cast<double>(at) / run - 1;
+        const double value = ((cubic->c[3] * t + cubic->c[2]) * t + cubic->c[1]) * t + cubic->c[0];
+        const interval<long_real> exact = precisely(text, decode(dtype::f32, bits + at).high);
+        BOOST_TEST_REQUIRE(
+            (exact.high >= long_real(value) - cubic->radius && exact.low <= long_real(value) + cubic->radius),
+            text << " at " << hex_of(dtype::f32, bits + at));
+      }
+    }
+    BOOST_TEST(expanded > 60U, text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(statistics_are_exact) {
+  const auto is = [](statistic which, const groups& data, double numerator, double denominator) {
+    const interval<long_real> found = enclose_statistic<long_real>(which, data);
+    return abs(found.low * denominator - numerator) <= 1e-50 && (denominator != 1 || found.is_point());
+  };
+  BOOST_TEST(is(statistic::sum, {{1e30, 1, -1e30}}, 1, 1));
+  BOOST_TEST(is(statistic::variance, {{4096, 4097, 4098}}, 2, 3));
+  BOOST_TEST(is(statistic::variance, {{0.1, 0.1, 0.1}}, 0, 1));
+  // The groups {1, 3} and {5, 6, 7}.
+  const groups grouped{{2, 6}, {2, 3}, {2, 2}};
+  BOOST_TEST(is(statistic::mean, grouped, 22, 5));
+  BOOST_TEST(is(statistic::squared_deviations, grouped, 116, 5));
+  BOOST_TEST(is(statistic::corrected_variance, grouped, 29, 5));
+  BOOST_TEST(scale_of(statistic::variance, grouped) == 24);
+  BOOST_TEST(scale_of(statistic::sum, {{1, -2}}) == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_formula_error_points_at_its_column) {
+  const auto error_of = [](const std::string& text) { return failure_of([&] { formula(text, {"x"}); }); };
+  BOOST_TEST(error_of("1 + * x") == "formula, column 5: expected a number, a name or '('\n  1 + * x\n      ^");
+  BOOST_TEST(mentions(error_of("exp(y)"), {"column 5", "unknown name 'y'", "x, pi"}));
+  BOOST_TEST(mentions(error_of("x + gamma(x)"), {"column 5", "unknown function 'gamma'", "erfc"}));
+  BOOST_TEST(mentions(error_of("max(x)"), {"column 6", "expected ','"}));
+  BOOST_TEST(mentions(error_of("(x"), {"column 3", "expected ')'"}));
+  BOOST_TEST(mentions(error_of("2x"), {"column 2"}));
+  BOOST_TEST(mentions(error_of("0 < x < 1"), {"do not chain"}));
+  BOOST_TEST(mentions(error_of(std::string(101, '(') + "x" + std::string(101, ')')), {"nested more than 100"}));
+  BOOST_TEST(mentions(error_of(std::string(10001, ' ')), {"longer than 10000"}));
+  BOOST_TEST(error_of(std::string(99, '(') + "x" + std::string(99, ')')).empty());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace ulpgate::test
