@@ -56,7 +56,7 @@ json cell_json(const cell& one, const results& run) {
   if (measured.worst_scaled) examples.push_back(example_of(one, "largest against the scale", *measured.worst_scaled));
   for (const outcome kind : counted_outcomes) {
     if (const auto& first = measured.first[kind])
-      examples.push_back(example_of(one, fmt::format("first of {}", name_of(kind)), *first));
+      examples.push_back(example_of(one, fmt::format("{}, first case", name_of(kind)), *first));
   }
   for (const element& hazard : one.hazards) object["hazards"].push_back(example_of(one, hazard.note, hazard));
   object["commands"] = {run_command(one.key, run.depth)};

@@ -35,7 +35,7 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_status_2_with_the_choices) {
       {"run --dtype f17", {"unknown dtype 'f17'", "bf16"}},
       {"run --arch 2200", {"unknown architecture '2200'", "3510"}},
       {"run --op exp --variant fast", {"unknown variant", "precision_1ulp_ftz_false"}},
-      {"run --op exp --dtype i32", {"no cell matches", "f16 bf16 f32"}},
+      {"run --op exp --dtype i32", {"no cell matches", "--dtype may be", "bf16"}},
       {"run --op ''", {"--op"}},
       {"run --depth deep", {"quick", "full"}},
       {"run --shard 4/4", {"I/N"}},

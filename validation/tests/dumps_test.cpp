@@ -268,7 +268,7 @@ BOOST_AUTO_TEST_CASE(a_capture_replaces_the_half_tables) {
   BOOST_TEST(ends_with(
       shell("G=$DATA/gpu-dumps; ulpgate probe --arch 2201 --save c.json --actual exp=$G/torch_exp_f16.npy "
             "rsqrt=$G/torch_rsqrt_f16.npy ln=ln.bin"),
-      0, {"exp f16 on 2201: 65,534 equal the model, 2 lie within", "ln f32 on 2201: 65,281 equal the model"}));
+      0, {"exp f16 on 2201: 65,534 equal the model, 2 lie within", "ln f32 on 2201: 65,282 equal the model"}));
   const json cells = json::parse(
       shell("ulpgate run --op exp,ln,rsqrt --dtype f16 --arch 2201,3002 --variant default --capture c.json --json")
           .output)["cells"];

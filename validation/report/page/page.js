@@ -53,6 +53,9 @@ function tile(cell) {
   }, h('span', {}, cell.shown + (special ? ' !' : '')), h('small', {}, marks.filter(Boolean).join(' ')));
 }
 
+/** @type {(cell: Cell) => Child} */
+const scaleMark = (cell) => cell.scaled && h('small', {class: 'dim'}, ' of\u00a0scale');
+
 /** @type {(header: string[], rows: Child[][], extra?: string) => Element} */
 const table = (header, rows, extra = '') => h('div', {class: 'scroll'}, h('table', {class: `rows ${extra}`},
   h('tr', {}, header.map((name) => h('th', {}, name))), rows.map((row) => h('tr', {}, row.map((entry) => h('td', {}, entry))))));
@@ -95,7 +98,7 @@ function matrixOf(state, dtype) {
     h('tbody', {}, [...rows].map(([name, row]) => {
       const [any] = row.values();
       return h('tr', {},
-        h('th', {}, state.op ? name : h('a', {href: linkTo({...state, op: name})}, name), any.scaled && h('small', {class: 'dim'}, ' of scale')),
+        h('th', {}, state.op ? name : h('a', {href: linkTo({...state, op: name})}, name), scaleMark(any)),
         archs.map((arch) => (row.has(arch.id) ? h('td', {}, tile(row.get(arch.id))) : absent(any.op, arch.id))));
     }))))];
 }
@@ -108,7 +111,7 @@ function matrixView(state) {
   return [
     h('div', {class: 'bar'}, opAndTypeChoosers(state), chooser(state, 'arch', 'Architecture', [['', 'all'], ...archChoices])),
     h('div', {class: 'legend'}, 'Largest error in ULPs:', bands.map(([, name], band) => h('span', {class: `tile e${band}`}, name)),
-      h('span', {class: 'dim'}, '! an infinity or NaN differs · w via float · – not available')),
+      h('span', {class: 'dim'}, '! an infinity or NaN differs · w via float · – not available · of scale: in ULPs of the inputs’ size')),
     h('div', {class: 'legend dim'}, '● every input · ○ sampled · Evidence:',
       grades.map((grade) => h('span', {title: data.grades[grade]}, h('b', {}, grade[0].toUpperCase()), ` ${grade}`))),
     arch?.findings.length > 0 && h('div', {class: 'card'}, h('h3', {}, `What matters on ${arch.id}, ${arch.product}`),
@@ -117,7 +120,7 @@ function matrixView(state) {
   ];
 }
 
-const frame = {width: 560, height: 220, left: 62, right: 544, top: 12, bottom: 178};
+const frame = {width: 560, height: 220, left: 76, right: 532, top: 12, bottom: 178};
 
 /** @type {(xTicks: [number, string][], yTicks: [number, string][], caption: string, marks: Element[]) => Element} */
 const chart = (xTicks, yTicks, caption, marks) => svg('svg', {viewBox: `0 0 ${frame.width} ${frame.height}`, role: 'img', 'aria-label': caption},
@@ -143,7 +146,7 @@ function magnitudeChart(cell) {
     Array.from({length: decades + 2}, (_, at) => 10 ** (decades - at)).filter((_, at) => at % Math.ceil((decades + 2) / 6) === 0);
   const half = (cell.bias + 1) / 2;
   return h('div', {}, chart([[x(-cell.bias), 'subnormal'], [x(-half), `2^${-half}`], [x(0), '1'], [x(half), `2^${half}`], [x(cell.bias), `2^${cell.bias}`]],
-    levels.map((level) => [y(level), short(level)]), 'magnitude of the input',
+    levels.map((level) => [y(level), short(level)]), 'magnitude of the (first) input',
     cell.binades.map(([sign, first, last, error]) => svg('path', {class: sign === '-' ? 'negative' : 'positive', d: `M${x(first)} ${y(error)}H${x(last + 1)}`},
       svg('title', {}, `${sign}2^${first} to ${sign}2^${last + 1}: ${error} ULP`)))),
   h('p', {class: 'dim'}, 'Largest error per binade. Blue: positive inputs. Orange: negative inputs. A gap has no finite result.'));
@@ -162,7 +165,7 @@ function histogramChart(cell) {
   return h('div', {}, chart(ticks.filter((_, bin) => (bin + 9) % Math.ceil(bins / 8) === 0), levels.map((level) => [y(level), short(level)]), 'error in ULPs',
     cell.histogram.map((count, bin) => count > 0 && svg('rect', {class: 'bin', x: frame.left + bin * width + 1, width: width - 2, y: y(count), height: frame.bottom - y(count)},
       svg('title', {}, `${edge(bin)} ULP: ${grouped(count)}`)))),
-  h('p', {class: 'dim'}, `Results per bin, on a logarithmic scale. ${grouped(total)} have an error; their mean is ${cell.mean_ulp} ULP.`));
+  h('p', {class: 'dim'}, `Results per bin, on a logarithmic scale. The mean error of these ${grouped(total)} is ${cell.mean_ulp.toLocaleString('en-US', {maximumSignificantDigits: 4})} ULP.`));
 }
 
 /** @type {(state: Record<string, string>) => Child[]} */
@@ -173,7 +176,7 @@ function cellView(state) {
   const arch = data.archs.find((each) => each.id === cell.arch);
   const card = (title, extra, ...body) => h('section', {class: `card ${extra}`}, h('h3', {}, title), ...body);
   const examples = (first, rows) => table([first, 'input', 'result', 'exact', 'error in ULPs'],
-    rows.map(([title, input, ...rest]) => [title, input === title ? 'as described' : input, ...rest]), 'wide');
+    rows.map(([title, input, ...rest]) => [title, input === title ? 'as described' : input, ...rest]), 'wide examples');
   const failures = data.failures.filter((each) => each.key && idOf(each.key) === idOf(cell));
   return [
     h('h2', {}, titleOf(cell), ' ', h('a', {href: cellLink(cell), id: 'permalink', title: 'Link to this cell'}, '#')),
@@ -225,7 +228,7 @@ function portingView(given) {
     h('p', {}, `Of the ${grouped(pairs.length)} cells that both have, ${grouped(changed.length)} change their bits in the model. ` +
       'Where the evidence is bounded or assumed, two real devices may differ although the models agree.'),
     changed.length > 0 && table(['op', 'dtype', 'variant', state.from, state.to, 'why'],
-      changed.map(([a, b]) => [a.op, a.dtype, a.variant, tile(a), tile(b), reasonsFor(a, b)]), 'wide'),
+      changed.map(([a, b]) => [[a.op, scaleMark(a)], a.dtype, a.variant, tile(a), tile(b), reasonsFor(a, b)]), 'wide'),
     alone(state.from, state.to), alone(state.to, state.from),
   ];
 }
