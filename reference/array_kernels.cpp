@@ -48,7 +48,7 @@ void multiply(const ball& a, const ball& b, array& value, array& radius) {
     const double x_low = x - high(x);
     const double y_low = y - high(y);
     const double error = ((high(x) * high(y) - x * y) + high(x) * y_low + x_low * high(y)) + x_low * y_low;
-    return __builtin_fabs(error) + ((__builtin_fabs(x * y) < tiny) & (x != 0) & (y != 0) ? tiny : 0);
+    return __builtin_fabs(error) + (((__builtin_fabs(x * y) < tiny) & (x != 0) & (y != 0)) ? tiny : 0);
   });
   if (a.exact && b.exact) return;
   radius = (radius + a.value.abs() * b.radius + b.value.abs() * a.radius + a.radius * b.radius) * upward;
@@ -150,7 +150,7 @@ double to_whole(double x, direction mode) {
     case direction::floor: return __builtin_floor(x);
     case direction::ceil: return __builtin_ceil(x);
     case direction::round: return __builtin_fabs(x - inner) >= 0.5 ? outer : inner;
-    case direction::odd: return (inner != x) & (__builtin_trunc(inner / 2) == inner / 2) ? outer : inner;
+    case direction::odd: return ((inner != x) & (__builtin_trunc(inner / 2) == inner / 2)) ? outer : inner;
     default: return inner;
   }
 }
@@ -206,7 +206,7 @@ void extreme(bool larger, const ball& a, const ball& b, array& value) {
   value = a.value.binaryExpr(b.value, [sign](double x, double y) {
     const double p = sign * x;
     const double q = sign * y;
-    return sign * (p > q ? p : q > p ? q : (p == q) & (p != 0) ? p : p + q);
+    return sign * (p > q ? p : q > p ? q : ((p == q) & (p != 0)) ? p : p + q);
   });
 }
 
@@ -216,7 +216,7 @@ void compare(operation code, const ball& a, const ball& b, array& value, array& 
   if (code == operation::equal) value = (a.value == b.value).cast<double>();
   if (code == operation::not_equal) value = (a.value != b.value).cast<double>();
   const auto reach = (a.radius + b.radius) * upward;
-  radius = (reach == 0 || (a.value - b.value).abs() > reach || a.value != a.value || b.value != b.value)
+  radius = (reach == 0 || (a.value - b.value).abs() > reach || a.value.isNaN() || b.value.isNaN())
                .select(0, reach + infinity);
 }
 
@@ -253,7 +253,7 @@ bool compute(const step& next, const ball& a, const ball& b, const ball& c, arra
       radius = (a.radius + b.radius == 0).select(value.abs() * library_error + tiny, infinity);
       return false;
     case operation::where: {
-      const auto decided = a.radius == 0 || a.value.abs() > a.radius || a.value != a.value;
+      const auto decided = a.radius == 0 || a.value.abs() > a.radius || a.value.isNaN();
       value = decided.select((a.value != 0).select(b.value, c.value), 0);
       radius = decided.select((a.value != 0).select(b.radius, c.radius), infinity);
       return true;

@@ -48,14 +48,14 @@ interval<Real> monotone_at(operation code, const Real& x) {
 
 template <class Real>
 interval<Real> monotone(operation code, const interval<Real>& given) {
-  const interval<Real> x = code == operation::cosh ? magnitude_of(given) : given;
+  interval<Real> x = code == operation::cosh ? magnitude_of(given) : given;
   if (x.unknown || x.is_nan()) return x;
   const monotone_function facts = monotone_facts(code);
   const bool below = x.high < facts.domain[0] || (facts.domain[0] == 0 && x.nonzero && x.low < 0);
   if (below || x.low > facts.domain[1]) return interval<Real>::nan();
   if (x.low < facts.domain[0] || x.high > facts.domain[1]) return interval<Real>::open();
 
-  const interval<Real> first = monotone_at(code, x.low);
+  interval<Real> first = monotone_at(code, x.low);
   if (!precedes(x.low, x.high)) return first;
   const interval<Real> last = monotone_at(code, x.high);
   const auto at_pole = [&](const interval<Real>& value, const Real& end) {

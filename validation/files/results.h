@@ -17,7 +17,7 @@ struct cell_key {
   std::string dtype;
   std::string arch;
 
-  auto operator<=>(const cell_key&) const = default;
+  auto operator<=>(const cell_key&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the default.
   std::string text() const;
 };
 

@@ -65,7 +65,7 @@ std::uint64_t encode(dtype type, double value) {
   const double magnitude = reference::quantize(std::abs(value), precision, bias, reference::direction::rint);
   if (std::isinf(magnitude)) return sign | infinity_bits(type);
   const int place = reference::last_place(magnitude, precision, bias);
-  const auto binades_above_lowest = static_cast<std::uint64_t>(place + precision - 2 + bias);
+  const std::uint64_t binades_above_lowest = place + precision - 2 + bias;
   return sign | ((binades_above_lowest << (precision - 1)) + static_cast<std::uint64_t>(magnitude * two_to(-place)));
 }
 

@@ -123,7 +123,7 @@ class judge {
 
   interval error(const interval& z, const std::optional<reference::interval<double>>& scale) const {
     using reference::ldexp;
-    const interval distance = magnitude_of(result_ - z);
+    interval distance = magnitude_of(result_ - z);
     if (is_integer(rules_.result)) return distance;
     const auto place = [&](const auto& size) {
       const auto [precision, max_exponent] = format_of(rules_.result);
