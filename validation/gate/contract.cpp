@@ -118,7 +118,7 @@ limit limit::for_device() const {
 bool contract_entry::matches(const cell_key& key) const {
   const auto allows = [](const std::vector<std::string>& list, const std::string& name) {
     return list.empty() || std::ranges::any_of(list, [&](const std::string& pattern) {
-             return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+             return fnmatch(folded(pattern).c_str(), folded(name).c_str(), 0) == 0;
            });
   };
   return allows(patterns.ops, key.op) && allows(patterns.dtypes, key.dtype) && allows(patterns.archs, key.arch) &&

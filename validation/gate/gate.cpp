@@ -7,6 +7,7 @@
 #include <set>
 
 #include "validation/report/text.h"
+#include "validation/suite/suite.h"
 
 namespace ulpgate {
 namespace {
@@ -81,8 +82,10 @@ void check_coverage(const results& run, const contract& limits, const gate_optio
          "ulpgate run --depth " + run.depth});
   }
   for (const contract_entry& entry : limits.entries) {
-    if (!run.filter.empty() || std::ranges::any_of(run.cells, [&](const cell& one) { return entry.matches(one.key); }))
-      continue;
+    // A part may leave out a limit's cells, but a misspelt limit must not pass for one that was left out.
+    const auto falls_under = [&](const auto& one) { return entry.matches(one.key); };
+    if (std::ranges::any_of(run.cells, falls_under)) continue;
+    if (!run.filter.empty() && std::ranges::any_of(all_plans(), falls_under)) continue;
     result.failures.push_back({{},
                                fmt::format("missing: no cell falls under the limit at {}:{} ({})",
                                            limits.file.filename().string(), entry.line, entry.patterns.options())});

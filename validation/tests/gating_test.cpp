@@ -108,6 +108,12 @@ BOOST_AUTO_TEST_CASE(contracts_layer_and_reject_mistakes) {
   BOOST_TEST((read_contract(path("contract.toml")).limit_of({"rsqrt", "default", "f16", "2201"}).reasons ==
               std::vector<std::string>{"an estimate"}));
   BOOST_TEST(ends_with(under(loose + strict), 1));
+  const auto tightened = [&](const std::string& op) {
+    return under(strict + loose + "[[limit]]\nop = '" + op + "'\nmax_ulp = 1\nreason = 'tighter'\n");
+  };
+  BOOST_TEST(ends_with(tightened("Rsqrt"), 1, {"exceeds the limit of 1"}));
+  BOOST_TEST(ends_with(tightened("rsqr"), 1, {"no cell falls under the limit at contract.toml:11"}));
+  BOOST_TEST(ends_with(tightened("ClampMax"), 0));
   BOOST_TEST(ends_with(under("[[limit]]\nflushed = 1\nreason = 'counts alone'\n"), 1, {"has no limit"}));
   BOOST_TEST(ends_with(under("[[limit]]\nmax_ulps = 1\n"), 2, {"contract.toml:2", "unknown key 'max_ulps'"}));
   BOOST_TEST(ends_with(under("[[limit]]\nmax_ulp = 1\n"), 2, {"no 'reason'"}));
