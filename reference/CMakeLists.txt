@@ -6,4 +6,7 @@ set_target_properties(ulpgate_reference PROPERTIES EXPORT_NAME reference)
 ulpgate_own_code(ulpgate_reference)
 target_link_libraries(ulpgate_reference PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
+# GCC 14 sees an impossible subscript in Boost's reduction of an angle.
+set_source_files_properties(enclose_long.cpp enclose_longest.cpp PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
+
 ulpgate_add_per_isa(ulpgate_reference array_kernels.cpp Eigen3::Eigen)

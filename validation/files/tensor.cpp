@@ -79,8 +79,8 @@ tensor open_tensor(const std::string& where) {
   const fs::path file = where.substr(0, end);
   try {
     const tensor_directory entries = directory_of(file);
-    const tensor_entry& entry =
-        choose(entries, end < where.size() ? std::optional(where.substr(end + 1)) : std::nullopt);
+    const auto name = end < where.size() ? std::optional(where.substr(end + 1)) : std::nullopt;
+    const tensor_entry& entry = choose(entries, name);
     tensor loaded = entry.load();
     if (loaded.shape && element_count(*loaded.shape) == 0)
       throw usage_error("the tensor is empty: its shape is {}", shape_text(*loaded.shape));
