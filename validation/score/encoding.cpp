@@ -88,7 +88,9 @@ std::string decimal_of(dtype type, std::uint64_t bits) {
   if (is_integer(type)) return is_unsigned(type) ? fmt::to_string(bits) : fmt::to_string(signed_value(type, bits));
   const double value = decode(type, bits).high;
   if (std::isnan(value)) return "nan";
-  if (type == dtype::f64) return fmt::to_string(value);
+  // A large float's shortest digits would be padded with zeros, which reads as another integer.
+  const bool padded = type == dtype::f32 && std::abs(value) > 0x1p24 && std::abs(value) < 1e16;
+  if (type == dtype::f64 || padded) return fmt::to_string(value);
   return type == dtype::f32 ? fmt::to_string(static_cast<float>(value)) : fmt::format("{:.5g}", value);
 }
 

@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(pages_show_each_known_hazard) {
       mentions(read("full/3510.md"),
                {"gets a variance | as described | 999.99994", "still count in abRec | as described | 0.5 (",
                 "still count in abRec | as described | 0.25 (", "the count is rounded | as described | 1.0000001"}));
-  BOOST_TEST(mentions(read("full/2002.md"), {"x = 3000000000 (0x4f32d05e) | 2147483600 (0x4f000000)",
+  BOOST_TEST(mentions(read("full/2002.md"), {"x = 3000000000 (0x4f32d05e) | 2147483648 (0x4f000000)",
                                              "bound = 1 (0x3c00) | 0 (0x0000) | nan"}));
 }
 
