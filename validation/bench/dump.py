@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 COUNT = 1 << 28
-BLOCK = 1 << 16  # Blocks that fit the cache are NumPy's best case.
+BLOCK = 1 << 14  # The fastest for NumPy of the sizes from 2^11 to 2^24.
 
 
 def write_dump(inputs: Path, results: Path) -> None:

@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(shards_merge_into_the_single_run) {
 }
 
 BOOST_AUTO_TEST_CASE(a_killed_run_keeps_the_old_results_and_resumes) {
-  const std::string run = "ulpgate run --op abs --dtype f16,f32 --arch 2201 --depth full --threads 1 --out ";
+  const std::string run = "ulpgate run --op lerp --arch 2201,3510 --depth full --threads 1 --out ";
   BOOST_TEST(
       ends_with(shell("ulpgate run --op neg --out r >log && cp -r r before\n" + run +
                       "r & \n"
