@@ -106,8 +106,19 @@ real<Bits> elementary(operation code, const real<Bits>& x) {
   }
 }
 
+// Boost 1.74's functions read these limits, which it fills in at first use without a lock. A second thread could see
+// an unfinished epsilon, and cut a series short.
+template <class Real>
+void prepare_limits() {
+  using number = boost::multiprecision::number<typename Real::backend_type, boost::multiprecision::et_on>;
+  using limits = std::numeric_limits<number>;
+  [[maybe_unused]] static const number filled[] = {limits::epsilon(),   limits::round_error(), limits::infinity(),
+                                                   limits::quiet_NaN(), limits::min(),         limits::max()};
+}
+
 template <class Real>
 interval<Real> enclose_precisely(const formula& definition, std::span<const exact_value> inputs) {
+  prepare_limits<Real>();
   std::vector<interval<Real>> values;
   return evaluate(
       definition, [&](int position) { return interval_of<Real>(inputs[position]); }, values);
