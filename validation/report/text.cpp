@@ -119,11 +119,11 @@ std::string_view meaning_of(evidence grade) {
       "The bits follow from the vendor's documentation or source and IEEE 754. They were not checked on a device.",
       "The bits come from a capture of your own device.",
       "An inferred algorithm reproduces every published device sample. These are few, so other inputs may differ.",
-      "The vendor does not publish its Exp, Ln, Sqrt and Div. The model rounds each correctly, and a device may be one "
-      "step away in each. 3510 documents 1 ULP. 2201 promises no bound: one step is what its few published samples "
-      "show.",
-      "What decides these bits is not published for this chip. A neighbour's behaviour stands in, and a device may "
-      "differ."};
+      ("The vendor does not publish its Exp, Ln, Sqrt and Div. The model rounds each correctly, and a device may be "
+       "one step away in each. 3510 documents 1 ULP. 2201 promises no bound: one step is what its few published "
+       "samples show."),
+      ("What decides these bits is not published for this chip. A neighbour's behaviour stands in, and a device may "
+       "differ.")};
   return meanings[static_cast<int>(grade)];
 }
 
