@@ -304,12 +304,14 @@ std::vector<step> needed_for(const std::vector<step>& steps, int result) {
 
 }  // namespace
 
-formula::formula(std::string_view text, std::vector<std::string> variables)
+formula::formula(std::string_view text, std::vector<std::string> variables,
+                 const std::map<std::string, double>& constants)
     : text_(text), variables_(std::move(variables)) {
   if (text.size() > longest_formula)
     throw formula_error(fmt::format("formula: it is longer than {} characters", longest_formula));
   step_list list;
   std::map<std::string_view, int> inputs;
+  for (const auto& [name, value] : constants) inputs[name] = list.number(value);
   for (int position = 0; position < std::ssize(variables_); ++position)
     inputs[variables_[position]] = list.apply(input, position);
   const int result = parser(text_, inputs, list).whole();

@@ -1,6 +1,7 @@
 // A real-valued formula of named inputs. Built-in references and users' formulas are both written in it.
 #pragma once
 
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -22,7 +23,9 @@ class formula_error : public std::invalid_argument {
 
 class formula {
  public:
-  formula(std::string_view text, std::vector<std::string> variables);
+  // `constants` are further names, each for one double.
+  formula(std::string_view text, std::vector<std::string> variables,
+          const std::map<std::string, double>& constants = {});
 
   const std::string& text() const { return text_; }
   const std::vector<std::string>& variables() const { return variables_; }

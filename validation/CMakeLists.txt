@@ -16,7 +16,7 @@ ulpgate_add_per_isa(ulpgate_validation sweep/digest_kernel.cpp PkgConfig::xxhash
 add_subdirectory(suite)
 
 # Nothing in these runs once per result, and their templates are slow to optimise.
-file(GLOB plumbing cli/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/safetensors.cpp check/capture.cpp check/check_report.cpp)
+file(GLOB plumbing cli/*.cpp operator/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/safetensors.cpp check/capture.cpp check/check_report.cpp)
 set_source_files_properties(${plumbing} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 foreach(part html css js)
@@ -26,14 +26,23 @@ foreach(part html css js)
 endforeach()
 file(CONFIGURE OUTPUT page_sources.h CONTENT "@page_sources@" @ONLY)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp operator/*.cpp)
 add_executable(ulpgate ${cli_sources})
 ulpgate_own_code(ulpgate)
-target_link_libraries(ulpgate PRIVATE ulpgate_validation fmt::fmt CLI11::CLI11)
+target_link_libraries(ulpgate PRIVATE ulpgate_validation fmt::fmt CLI11::CLI11 ${CMAKE_DL_LIBS})
 
-# The program finds the contract and the baseline relative to itself, in the build tree as when installed.
-target_compile_definitions(ulpgate PRIVATE ULPGATE_DATA_FROM_BIN="../share/ulpgate")
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+# Users' kernels are loaded into the program, and call the model there.
+set_target_properties(ulpgate PROPERTIES ENABLE_EXPORTS ON)
+target_link_options(ulpgate PRIVATE LINKER:--whole-archive,$<TARGET_FILE:ulpgate_ascendc>,--no-whole-archive)
+
+# The program finds the contract, the baseline and the headers relative to itself, in the build tree as when installed.
+target_compile_definitions(ulpgate PRIVATE ULPGATE_DATA_FROM_BIN="../share/ulpgate"
+  ULPGATE_HEADERS_FROM_BIN="../${ULPGATE_INCLUDE_DIR}"
+  "ULPGATE_EIGEN_DIR=\"$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>\"")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share ${PROJECT_BINARY_DIR}/${ULPGATE_INCLUDE_DIR})
+foreach(folder impl validation)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${ULPGATE_INCLUDE_DIR}/${folder} SYMBOLIC)
+endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/reports ${PROJECT_BINARY_DIR}/share/ulpgate SYMBOLIC)
 
 if(ULPGATE_BENCHMARKS)

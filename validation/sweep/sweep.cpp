@@ -50,6 +50,18 @@ class chunk_runner {
 struct worker {
   worker(const scoring_task& task, unit_of unit, const input_set& inputs, const subject& compute)
       : runner(task, inputs, compute), scorer(task, unit) {}
+
+  error_bounds score(const chunk& values, const sweep_options& options) {
+    if (!options.observed_above) return scorer.score(values, total, options.observer);
+    const std::uint64_t mismatches = total.counts[outcome::special_mismatch];
+    const error_bounds bounds = scorer.score(values, total);
+    if (bounds.most > *options.observed_above || total.counts[outcome::special_mismatch] != mismatches) {
+      measurement counted_already;
+      scorer.score(values, counted_already, options.observer);
+    }
+    return bounds;
+  }
+
   chunk_runner runner;
   chunk_scorer scorer;
   measurement total;
@@ -68,6 +80,7 @@ measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& in
 
   parallel_for(stretches, threads, [&](std::size_t stretch, unsigned thread) {
     if (stretch % options.part.count != options.part.index) return;
+    if (options.includes_stretch && !options.includes_stretch(stretch * stretch_length)) return;
     worker& mine = workers[thread];
     const std::uint64_t before = mine.total.count;
     for (std::size_t index = stretch * chunks_per_stretch; index < std::min(chunks, (stretch + 1) * chunks_per_stretch);
@@ -75,7 +88,7 @@ measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& in
       const chunk values = mine.runner.run(index);
       mine.total.count += values.count;
       mine.total.digest += hash_bytes(values.results, values.count * size_of(task.rules.result), index);
-      const error_bounds bounds = mine.scorer.score(values, mine.total, options.observer);
+      const error_bounds bounds = mine.score(values, options);
       most[index] = bounds.most;
       mine.least = std::max(mine.least, bounds.least);
     }
@@ -113,7 +126,10 @@ measurement sweep(const scoring_task& task, const input_set& inputs, const subje
     first->index = index;
   }
   if (task.scale)
-    total.worst_scaled = sweep_in(unit_of::scale, task, inputs, compute, {options.threads, options.part}).worst;
+    total.worst_scaled =
+        sweep_in(unit_of::scale, task, inputs, compute,
+                 {.threads = options.threads, .part = options.part, .includes_stretch = options.includes_stretch})
+            .worst;
   return total;
 }
 

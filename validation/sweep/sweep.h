@@ -34,6 +34,9 @@ struct sweep_options {
   shard part;
   std::function<void(std::uint64_t done)> progress;  // Called from any thread, with an increment.
   block_observer observer;                           // Likewise. One thread sees all of a stretch, in order.
+  // If set, the observer sees only the chunks with a larger error or a special mismatch, which is much faster.
+  std::optional<double> observed_above;
+  std::function<bool(std::uint64_t first)> includes_stretch;  // Unset, all are included.
 };
 
 measurement sweep(const scoring_task& task, const input_set& inputs, const subject& compute,
