@@ -28,15 +28,12 @@ instruction core::select(const call_kind& kind) const {
   return step;
 }
 
-void report_formatted(const caller& from, fmt::string_view rule, fmt::format_args arguments) {
+void report_fault(const caller& from, const char* rule) {
   const core* state = core::running;
   const std::string place =
       state == nullptr ? "" : fmt::format(" (block {}, architecture {})", state->block_index, state->arch.id);
-  throw kernel_fault(
-      fmt::format("{}:{}: {}: {}{}", from.site.file, from.site.line, from.name, fmt::vformat(rule, arguments), place));
+  throw kernel_fault(fmt::format("{}:{}: {}: {}{}", from.site.file, from.site.line, from.name, rule, place));
 }
-
-void report_fault(const caller& from, const char* rule) { fault(from, "{}", rule); }
 
 void report_index(const caller& from, std::int64_t index, std::int64_t size) {
   fault(from, "{} is out of bounds: the tensor holds {} elements", index, size);

@@ -1,7 +1,7 @@
 // One vector core while it runs one block.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <vector>
@@ -43,11 +43,10 @@ struct core {
   static thread_local core* running;
 };
 
-[[noreturn]] void report_formatted(const caller& from, fmt::string_view rule, fmt::format_args arguments);
-
 template <class... Arguments>
-[[noreturn]] void fault(const caller& from, fmt::format_string<Arguments...> rule, const Arguments&... arguments) {
-  report_formatted(from, rule, fmt::make_format_args(arguments...));
+[[noreturn]] void fault(const caller& from, fmt::format_string<const Arguments&...> rule,
+                        const Arguments&... arguments) {
+  report_fault(from, fmt::format(rule, arguments...).c_str());
 }
 
 // The tensor is in this core's buffer, starts on `alignment` bytes and holds `bytes`.
