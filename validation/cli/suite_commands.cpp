@@ -120,8 +120,11 @@ exit_status run(const arguments& given) {
   if (outcome.resumed_cells != 0)
     fmt::print(stderr, "Resumed {} from an interrupted run.\n", counted(outcome.resumed_cells, "cell"));
   const bool whole = options.part.count == 1;
-  whole ? write_report(given, measured, judge.allowing_a_part()(measured))
-        : replace_files({{given.out / "results.json", to_json(measured, true)}});
+  if (whole) {
+    write_report(given, measured, judge.allowing_a_part()(measured));
+  } else {
+    replace_files({{given.out / "results.json", to_json(measured, true)}});
+  }
   if (options.full_depth) {
     std::error_code ignored;  // Another run may be using the directory.
     fs::remove_all(outcome.journal, ignored);
