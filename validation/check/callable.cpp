@@ -12,6 +12,7 @@ namespace ulpgate {
 namespace {
 
 std::string objection(const cell& measured, limit allowed) {
+  const default_float_environment environment;
   // Flushing and saturation are counted only where the caller declared them.
   allowed.counts[outcome::zero_sign] = allowed.counts[outcome::flushed] = allowed.counts[outcome::saturated] =
       any_count;
@@ -68,6 +69,7 @@ std::string objection_to_rounding(const cell& measured) {
 }
 
 std::string summary_of(const cell& measured) {
+  const default_float_environment environment;
   const measurement& found = measured.measured;
   const std::string others = counts_text(found);
   return fmt::format("max {:.6f} ULP, {} of {} misrounded{}{}{}", found.max_ulp(),
