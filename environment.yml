@@ -1,0 +1,21 @@
+# Everything that scripts/validate and scripts/test need, for systems without Debian's packages.
+name: ulpgate
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - binutils
+  - cli11
+  - cmake
+  - cxx-compiler
+  - eigen
+  - fmt
+  - libboost-devel
+  - libhwy
+  - libzip
+  - ninja
+  - nlohmann_json
+  - pkg-config
+  - pugixml
+  - tomlplusplus
+  - xxhash
