@@ -79,11 +79,12 @@ endif()
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ulpgate)
+set_target_properties(ulpgate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ulpgate DESTINATION bin)
 install(FILES reports/contract.toml reports/baseline.json DESTINATION share/ulpgate)
 install(TARGETS ulpgate_ascendc ulpgate_reference ulpgate_validation EXPORT ulpgate-targets)
 install(DIRECTORY impl validation DESTINATION ${ULPGATE_INCLUDE_DIR} FILES_MATCHING PATTERN "*.h"
-  REGEX "-inl\\.h$|/validation/(bench|check|cli|gate|report|suite|sweep|tests)$" EXCLUDE)
+  REGEX "-inl\\.h$|/validation/(bench|check|cli|gate|operator|report|suite|sweep|tests)$" EXCLUDE)
 install(EXPORT ulpgate-targets NAMESPACE ulpgate:: DESTINATION ${package_dir})
 write_basic_package_version_file(ulpgate-config-version.cmake COMPATIBILITY SameMajorVersion)
 file(CONFIGURE OUTPUT ulpgate-config.cmake @ONLY CONTENT [[
@@ -96,3 +97,15 @@ include(${CMAKE_CURRENT_LIST_DIR}/ulpgate-targets.cmake)
 ]])
 install(FILES ${PROJECT_BINARY_DIR}/ulpgate-config.cmake ${PROJECT_BINARY_DIR}/ulpgate-config-version.cmake
   DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_PACKAGE_CONTACT "The ulpgate project")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # `ulpgate kernel` compiles with the first three. The static libraries are linked with the rest.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, binutils, libeigen3-dev, \
+libfmt-dev, libhwy-dev, libpugixml-dev, libtomlplusplus-dev, libzip-dev, pkg-config")
+  include(CPack)
+endif()
