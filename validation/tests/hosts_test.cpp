@@ -133,8 +133,8 @@ BOOST_AUTO_TEST_CASE(the_threads_of_a_sweep_ignore_the_callers_state) {
 BOOST_AUTO_TEST_CASE(the_callers_state_returns_after_a_failure) {
   check_under_every_state([] {
     const auto refuse = [](float) -> float { throw std::runtime_error("refused"); };
-    const std::string messages = fault_of([](TPipe& pipe) { fresh<float>(pipe, 8).GetValue(8); }) +
-                                 failure_of([&] { measure<float>(refuse, "x"); });
+    std::string messages = fault_of([](TPipe& pipe) { fresh<float>(pipe, 8).GetValue(8); }) +
+                           failure_of([&] { measure<float>(refuse, "x"); });
     BOOST_TEST(mentions(messages, {"out of bounds", "refused"}));
     return messages;
   });
