@@ -29,3 +29,17 @@ jobs:
       - uses: actions/checkout@v4
       # The runners' Chromium is a snap, which cannot read the test's directory.
       - run: scripts/test ${{ matrix.options }} --exclude-regex browser
+
+  hosts:
+    strategy:
+      matrix:
+        include:
+          - {runner: ubuntu-24.04, configurations: native install no_avx2}
+          - {runner: ubuntu-24.04, configurations: clang}
+          - {runner: ubuntu-24.04-arm, configurations: native install}
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/matrix ${{ matrix.configurations }}
+      - if: ${{ failure() }}
+        run: tail -n 50 build-hosts/*/log
