@@ -1,7 +1,6 @@
 // Cast, built once per instruction set.
 //
-// A directed result is the nearest one or its neighbour on the far side of the source value. The tests hold every
-// mode equal to round_and_pack.
+// The tests hold every mode equal to round_and_pack.
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -17,83 +16,86 @@ HWY_BEFORE_NAMESPACE();
 namespace ulpgate::HWY_NAMESPACE {
 namespace {
 
-// Chooses between the magnitudes on either side of a value, which lies `rest` above `inner`, with `gap` to `outer`.
-HWY_INLINE floats directed(rounding mode, floats sign, floats inner, floats outer, floats rest, floats gap) {
-  const float_mask inexact = hn::Gt(rest, hn::Zero(df));
-  const float_mask negative = as_float_mask(hn::Lt(bits_of(sign), hn::Zero(di)));
-  float_mask away = hn::FirstN(df, 0);
-  if (mode == rounding::down) away = hn::And(inexact, negative);
-  if (mode == rounding::up) away = hn::AndNot(negative, inexact);
-  if (mode == rounding::nearest_away) away = hn::Ge(hn::Add(rest, rest), gap);
-  return hn::Or(hn::IfThenElse(away, outer, inner), sign);
-}
-
-// Rounds x to a multiple of `gap`, a power of two, where x / gap is below 2^23.
-HWY_INLINE floats to_multiple(floats x, floats gap, rounding mode) {
-  const floats magnitude = hn::Abs(x);
-  const floats shifter = hn::Mul(gap, splat(0x1p23F));
-  const floats nearest = hn::Sub(hn::Add(magnitude, shifter), shifter);
-  if (mode == rounding::nearest_even) return hn::Or(nearest, sign_of(x));
-  const floats inner = hn::Sub(nearest, hn::IfThenElseZero(hn::Gt(nearest, magnitude), gap));
-  const floats rest = hn::Sub(magnitude, inner);
-  if (mode == rounding::odd) {
-    const floats odd = hn::Sub(hn::Or(hn::Add(inner, shifter), splat_bits(1)), shifter);
-    return hn::Or(hn::IfThenElse(hn::Gt(rest, hn::Zero(df)), odd, inner), sign_of(x));
-  }
-  return directed(mode, sign_of(x), inner, hn::Add(inner, gap), rest, gap);
-}
-
-// A zero result is +0: the vendor's tables show no -0.
-HWY_INLINE floats to_integral(floats x, rounding mode) {
-  const floats rounded = hn::Add(to_multiple(x, splat(1), mode), hn::Zero(df));
-  return hn::IfThenElse(hn::Lt(hn::Abs(x), splat(0x1p23F)), rounded, x);
-}
-
-template <class To>
-HWY_INLINE floats narrowed(floats x, rounding mode) {
-  if (mode == rounding::nearest_even) return x;  // The store does it.
-  const floats magnitude = hn::Abs(x);
-  floats rounded = x;
-  if constexpr (std::is_same_v<To, half>) {
-    // Every finite magnitude from 2^16 on rounds as this one does.
-    const floats bounded = hn::Min(magnitude, splat(65535));
-    const floats binade = hn::Max(hn::And(bounded, splat(infinity)), splat(0x1p-14F));
-    rounded = to_multiple(hn::Or(bounded, sign_of(x)), hn::Mul(binade, splat(0x1p-10F)), mode);
-  } else {
-    const ints bits = bits_of(hn::Min(magnitude, splat(infinity)));
-    const ints inner = hn::And(bits, splat_int(0x7fff0000));
-    const floats rest = hn::ConvertTo(df, hn::Sub(bits, inner));
-    rounded = directed(mode, sign_of(x), from_bits(inner), from_bits(hn::Add(inner, splat_int(0x10000))), rest,
-                       splat(0x10000));
-  }
-  return hn::IfThenElse(hn::Lt(magnitude, splat(infinity)), rounded, x);
-}
-
 // Makes the mode a constant of the loop.
 template <class Body>
 HWY_INLINE void with_mode(rounding mode, Body body) {
   using enum rounding;
   switch (mode) {
     case nearest_even: return body(std::integral_constant<rounding, nearest_even>{});
+    case nearest_away: return body(std::integral_constant<rounding, nearest_away>{});
     case toward_zero: return body(std::integral_constant<rounding, toward_zero>{});
-    default: return body(mode);
+    case down: return body(std::integral_constant<rounding, down>{});
+    case up: return body(std::integral_constant<rounding, up>{});
+    case odd: return body(std::integral_constant<rounding, odd>{});
+  }
+}
+
+// A whole number, with the sign of x.
+HWY_INLINE floats to_whole(floats x, rounding mode) {
+#if HWY_TARGET == HWY_SCALAR
+  // Highway's versions for one lane go through integers, and some lose a sign or misplace a tie.
+  const auto inward = [](floats v) { return splat(__builtin_truncf(hn::GetLane(v))); };
+  if (mode == rounding::nearest_even) return splat(__builtin_nearbyintf(hn::GetLane(x)));
+  if (mode == rounding::down) return splat(__builtin_floorf(hn::GetLane(x)));
+  if (mode == rounding::up) return splat(__builtin_ceilf(hn::GetLane(x)));
+#else
+  const auto inward = [](floats v) HWY_ATTR { return hn::Trunc(v); };
+  if (mode == rounding::nearest_even) return hn::Round(x);
+  if (mode == rounding::down) return hn::Floor(x);
+  if (mode == rounding::up) return hn::Ceil(x);
+#endif
+  // With the float below 1/2, the sum reaches the next whole number from a tie on, and no sooner.
+  if (mode == rounding::nearest_away) return inward(hn::Add(x, hn::Or(splat(0x1.fffffep-2F), sign_of(x))));
+  if (mode == rounding::toward_zero) return inward(x);
+  const floats even = hn::Mul(inward(hn::Mul(x, splat(0.5F))), splat(2));
+  return hn::IfThenElse(hn::Eq(even, x), x, hn::Add(even, hn::Or(splat(1), sign_of(x))));
+}
+
+// For a finite x, a value that the store turns into the result. It rounds a half to nearest, and cuts a bf16.
+template <class To>
+HWY_INLINE floats narrowed(floats x, rounding mode) {
+  if constexpr (std::is_same_v<To, half>) {
+    if (mode == rounding::nearest_even) return x;
+    // Every finite magnitude from 2^16 on rounds as 65535 does.
+    const floats bounded = hn::Min(hn::Max(x, splat(-65535)), splat(65535));
+    const ints binade = hn::Max(hn::And(bits_of(bounded), bits_of(splat(infinity))), bits_of(splat(0x1p-14F)));
+    const ints gap = hn::Sub(binade, splat_int(10 << 23));
+    const ints inverse_gap = hn::Sub(splat_int(2 * 127 << 23), gap);
+    return hn::Mul(to_whole(hn::Mul(bounded, from_bits(inverse_gap)), mode), from_bits(gap));
+  } else {
+    if (mode == rounding::nearest_even) return lane_format<bfloat16>::carried_to_nearest(x);
+    const ints if_negative = hn::And(hn::BroadcastSignBit(bits_of(x)), splat_int(0xffff));
+    const ints carry = mode == rounding::down           ? if_negative
+                       : mode == rounding::up           ? hn::Xor(if_negative, splat_int(0xffff))
+                       : mode == rounding::nearest_away ? splat_int(0x8000)
+                                                        : hn::Zero(di);
+    return from_bits(hn::Add(bits_of(x), carry));
   }
 }
 
 template <class To, class From>
 void between_floats(const instruction& step, const lane_job& job) {
-  const bool saturate = step.saturate;
-  with_mode(step.mode, [&](auto mode) HWY_ATTR {
-    transform<To, From, 1>(job, [=](floats x) HWY_ATTR {
+  if constexpr (std::is_same_v<To, float> && !std::is_same_v<From, float>) {
+    transform<To, From, 1>(job, [](floats x) HWY_ATTR { return with_generated_nan(x); });
+  } else {
+    using stored = std::conditional_t<std::is_same_v<To, bfloat16>, upper_half, To>;
+    with_mode(step.mode, [&](auto mode) HWY_ATTR {
       if constexpr (std::is_same_v<To, From>) {
-        x = to_integral(x, mode);
-      } else if constexpr (!std::is_same_v<To, float>) {
-        x = narrowed<To>(x, mode);
-        if (saturate) x = saturated<To>(x);
+        // A zero result is +0: the vendor's tables show no -0.
+        transform<To, From, 1>(
+            job, [=](floats x) HWY_ATTR { return with_generated_nan(hn::Add(to_whole(x, mode), hn::Zero(df))); });
+      } else if (step.saturate) {
+        transform<stored, From, 1>(job, [=](floats x) HWY_ATTR { return narrowed<To>(saturated<To>(x), mode); });
+      } else {
+        transform<stored, From, 1>(job, [=](floats x) HWY_ATTR {
+          const floats result = narrowed<To>(x, mode);
+          const bool loses_infinity = std::is_same_v<To, half> && mode != rounding::nearest_even;
+          return with_generated_nan(
+              loses_infinity ? hn::IfThenElse(hn::Eq(hn::Abs(x), splat(infinity)), x, result) : result, x);
+        });
       }
-      return with_generated_nan(x);
     });
-  });
+  }
 }
 
 // Casts with an integer side pass through float lanes in pieces of this many.
@@ -110,28 +112,40 @@ HWY_INLINE void in_pieces(const instruction& step, const lane_job& job, Body bod
   }
 }
 
-// Saturates, and turns NaN into 0.
+// These two take whole numbers or infinities, and saturate.
 template <class To>
-void integral_to_integer(const lane_job& job) {
+void whole_to_integer(const lane_job job) {
   constexpr auto lowest = static_cast<float>(std::numeric_limits<To>::min());
   constexpr auto highest = static_cast<float>(std::numeric_limits<To>::max());
-  if constexpr (sizeof(To) == 8) {
-    transform_values<To, float, 1>(job, [](float x) HWY_ATTR {
-      return x >= highest ? std::numeric_limits<To>::max() : static_cast<To>(x > lowest ? x : x <= lowest ? lowest : 0);
-    });
-  } else {
-    const hn::Rebind<To, float_tag> d;
-    for (std::size_t at = 0; at < job.count; at += hn::Lanes(df)) {
-      const floats x = lane_format<float>::load(job.sources[0], at);
+  const hn::Rebind<To, float_tag> d;
+  for (std::size_t at = 0; at < job.count; at += hn::Lanes(df)) {
+    const floats x = lane_format<float>::load(job.sources[0], at);
+    if constexpr (sizeof(To) == 4) {
+      hn::StoreU(hn::ConvertTo(di, x), d, static_cast<To*>(job.result) + at);
+    } else {
       // Highway saturates to int32. Its narrowing to u8 does not, from 2^15 on, so the limits are applied first.
-      const ints value =
-          hn::ConvertTo(di, hn::IfThenElseZero(hn::Eq(x, x), hn::Min(hn::Max(x, splat(lowest)), splat(highest))));
-      if constexpr (sizeof(To) == 4) {
-        hn::StoreU(value, d, static_cast<To*>(job.result) + at);
-      } else {
-        hn::StoreU(hn::DemoteTo(d, value), d, static_cast<To*>(job.result) + at);
-      }
+      const ints value = hn::ConvertTo(di, hn::Min(hn::Max(x, splat(lowest)), splat(highest)));
+      hn::StoreU(hn::DemoteTo(d, value), d, static_cast<To*>(job.result) + at);
     }
+  }
+}
+
+// AVX2 has no such conversion. Adding a shifter leaves a small whole number in the low bits, so it is done by halves.
+void whole_to_int64(const lane_job job) {
+  const hn::CappedTag<double, lane_group / 2> wide;
+  const hn::Rebind<float, std::remove_const_t<decltype(wide)>> narrow;
+  const hn::RebindToUnsigned<decltype(wide)> words;
+  const auto shifter = hn::Set(wide, 0x1.8p52);
+  const auto limit = hn::Set(wide, 0x1p63);
+  for (std::size_t at = 0; at < job.count; at += hn::Lanes(wide)) {
+    const auto given = hn::PromoteTo(wide, hn::LoadU(narrow, static_cast<const float*>(job.sources[0]) + at));
+    const auto x = hn::Min(hn::Max(given, hn::Neg(limit)), limit);
+    const auto high = hn::MulAdd(x, hn::Set(wide, 0x1p-32), shifter);
+    const auto low = hn::Add(hn::MulAdd(hn::Sub(shifter, high), hn::Set(wide, 0x1p32), x), shifter);
+    const auto sum = hn::Add(hn::ShiftLeft<32>(hn::BitCast(words, high)),
+                             hn::Sub(hn::BitCast(words, low), hn::BitCast(words, shifter)));
+    const auto minus_one_at_limit = hn::BitCast(words, hn::VecFromMask(wide, hn::Eq(x, limit)));
+    hn::StoreU(hn::Add(sum, minus_one_at_limit), words, static_cast<std::uint64_t*>(job.result) + at);
   }
 }
 
@@ -142,36 +156,36 @@ void from_float(const instruction& step, const lane_job& job) {
   if (step.type == dtype::bf16) return between_floats<bfloat16, From>(step, job);
   in_pieces(step, job, [&](const lane_job& first, const lane_job& second) HWY_ATTR {
     with_mode(step.mode, [&](auto mode) HWY_ATTR {
-      transform<float, From, 1>(first, [=](floats x) HWY_ATTR { return to_integral(x, mode); });
+      transform<float, From, 1>(first,
+                                [=](floats x) HWY_ATTR { return hn::IfThenElseZero(hn::Eq(x, x), to_whole(x, mode)); });
     });
     switch (step.type) {
-      case dtype::i8: return integral_to_integer<std::int8_t>(second);
-      case dtype::u8: return integral_to_integer<std::uint8_t>(second);
-      case dtype::i16: return integral_to_integer<std::int16_t>(second);
-      case dtype::i32: return integral_to_integer<std::int32_t>(second);
-      default: return integral_to_integer<std::int64_t>(second);
+      case dtype::i8: return whole_to_integer<std::int8_t>(second);
+      case dtype::u8: return whole_to_integer<std::uint8_t>(second);
+      case dtype::i16: return whole_to_integer<std::int16_t>(second);
+      case dtype::i32: return whole_to_integer<std::int32_t>(second);
+      default: return whole_to_int64(second);
     }
   });
 }
 
-void int32_to_float(rounding mode, const lane_job job) {
-  for (std::size_t at = 0; at < job.count; at += hn::Lanes(df)) {
-    const ints x = hn::LoadU(di, static_cast<const std::int32_t*>(job.sources[0]) + at);
-    floats result = hn::ConvertTo(df, x);
-    if (mode != rounding::nearest_even) {
-      // x = high + low, both exact floats, so the excess of the nearest float over |x| is exact.
-      const ints low = hn::And(x, splat_int(0xffff));
-      const floats sign = sign_of(result);
-      const floats excess =
-          hn::Xor(hn::Sub(hn::Sub(result, hn::ConvertTo(df, hn::Sub(x, low))), hn::ConvertTo(df, low)), sign);
-      const floats nearest = hn::Abs(result);
-      const floats inner =
-          from_bits(hn::Add(bits_of(nearest), hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(excess, hn::Zero(df))))));
-      const floats outer = from_bits(hn::Add(bits_of(inner), splat_int(1)));
-      result = directed(mode, sign, inner, outer, hn::Sub(hn::Sub(nearest, inner), excess), hn::Sub(outer, inner));
-    }
-    lane_format<float>::store(result, job.result, at);
-  }
+// A directed result is the nearest one, or its neighbour on the far side of the integer.
+HWY_INLINE floats int32_to_float(ints x, rounding mode) {
+  const floats nearest = hn::ConvertTo(df, x);
+  if (mode == rounding::nearest_even) return nearest;
+  // x = high + low, both exact floats, so the excess of the nearest float's magnitude over |x| is exact.
+  const ints low = hn::And(x, splat_int(0xffff));
+  const floats excess =
+      hn::Xor(hn::Sub(hn::Sub(nearest, hn::ConvertTo(df, hn::Sub(x, low))), hn::ConvertTo(df, low)), sign_of(nearest));
+  const auto minus_one_if = [](float_mask test) HWY_ATTR { return bits_of(hn::VecFromMask(df, test)); };
+  const ints inner = hn::Add(bits_of(nearest), minus_one_if(hn::Gt(excess, hn::Zero(df))));
+  const ints outer = hn::Sub(bits_of(nearest), minus_one_if(hn::Lt(excess, hn::Zero(df))));
+  const float_mask negative = hn::Lt(nearest, hn::Zero(df));
+  if (mode == rounding::down) return hn::IfThenElse(negative, from_bits(outer), from_bits(inner));
+  if (mode == rounding::up) return hn::IfThenElse(negative, from_bits(inner), from_bits(outer));
+  if (mode == rounding::toward_zero) return from_bits(inner);
+  const floats gap = hn::Abs(hn::Sub(from_bits(outer), from_bits(inner)));
+  return hn::IfThenElse(hn::Eq(hn::Mul(excess, splat(-2)), gap), from_bits(outer), nearest);
 }
 
 template <class To, class From>
@@ -204,7 +218,11 @@ void cast_kernel(const instruction& step, const lane_job& job) {
     case dtype::u8: return from_short_integer<std::uint8_t>(step, job);
     case dtype::i16: return from_short_integer<std::int16_t>(step, job);
     case dtype::i32:
-      if (step.type == dtype::f32) return int32_to_float(step.mode, job);
+      if (step.type == dtype::f32) {
+        return with_mode(step.mode, [&](auto mode) HWY_ATTR {
+          transform<float, float, 1>(job, [=](floats x) HWY_ATTR { return int32_to_float(bits_of(x), mode); });
+        });
+      }
       if (step.type == dtype::i16) return between_integers<std::int16_t, std::int32_t>(job);
       return between_integers<std::int64_t, std::int32_t>(job);
     default:

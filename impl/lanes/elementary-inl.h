@@ -1,6 +1,6 @@
 // Correctly rounded Exp and Ln. The vendor publishes no algorithm for either, only a bound of 1 ULP.
 //
-// Each is a Taylor polynomial in double lanes. Where its error bound straddles a rounding boundary, exp_exceeds
+// Each is a polynomial in double lanes. Where its error bound straddles a rounding boundary, exp_exceeds
 // decides. The result is therefore the same whether or not the target fuses MulAdd.
 #if defined(ULPGATE_LANES_ELEMENTARY_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ULPGATE_LANES_ELEMENTARY_INL
@@ -11,6 +11,7 @@
 
 #include <utility>
 
+#include "impl/lanes/economise.h"
 #include "impl/lanes/exp_exceeds.h"
 #include "impl/lanes/formats-inl.h"
 
@@ -27,7 +28,7 @@ constexpr hn::Rebind<double, std::remove_const_t<decltype(d_part)>> dd;
 using doubles = hn::Vec<decltype(dd)>;
 
 constexpr double ln2 = 0x1.62e42fefa39efp-1;
-constexpr double polynomial_error = 0x1p-40;  // Relative; holds for both functions.
+constexpr double polynomial_error = 0x1p-39;  // Relative; holds for both functions.
 
 // Two vectors at once. One alone leaves the processor waiting on its chain of multiply-adds.
 struct twin {
@@ -75,27 +76,33 @@ HWY_INLINE twin narrowed(const wide& x, double factor) {
   const auto at = [&](int index) { return splat(static_cast<float>(hn::GetLane(x.part[index]) * factor)); };
   return {at(0), at(1)};
 #else
-  const auto at = [&](int index) HWY_ATTR { return hn::DemoteTo(d_part, hn::Mul(x.part[index], hn::Set(dd, factor))); };
+  const auto at = [&](int index) HWY_ATTR {
+    return hn::DemoteTo(d_part, factor == 1 ? x.part[index] : hn::Mul(x.part[index], hn::Set(dd, factor)));
+  };
   return {hn::Combine(df, at(1), at(0)), hn::Combine(df, at(3), at(2))};
 #endif
 }
 
-// c[First] + c[First + 2] x^2 + c[First + 4] x^4 + ..., by Horner's rule.
-template <int First, int Size>
-HWY_INLINE wide every_other_term(const double (&c)[Size], const wide& square) {
-  if constexpr (First + 2 >= Size) {
-    return each_part([&](doubles) HWY_ATTR { return hn::Set(dd, c[First]); }, square);
+// c[First] + c[First + Step] x + c[First + 2 Step] x^2 + ..., by Horner's rule.
+template <std::size_t First, std::size_t Step, std::size_t Size>
+HWY_INLINE wide horner(const std::array<double, Size>& c, const wide& x) {
+  if constexpr (First + Step >= Size) {
+    return each_part([&](doubles) HWY_ATTR { return hn::Set(dd, c[First]); }, x);
   } else {
     return each_part([&](doubles rest, doubles v) HWY_ATTR { return hn::MulAdd(rest, v, hn::Set(dd, c[First])); },
-                     every_other_term<First + 2>(c, square), square);
+                     horner<First + Step, Step>(c, x), x);
   }
 }
 
-template <int Size>
-HWY_INLINE wide polynomial(const double (&c)[Size], const wide& x) {
-  const wide square = each_part([](doubles v) HWY_ATTR { return hn::Mul(v, v); }, x);
-  return each_part([](doubles odd, doubles v, doubles even) HWY_ATTR { return hn::MulAdd(odd, v, even); },
-                   every_other_term<1>(c, square), x, every_other_term<0>(c, square));
+// Whether a float's tie lies within polynomial_error of any lane, if all are in float's normal range. That error is
+// below 2^14 last places of a double, and the 29 bits below a float's last place are 2^28 at a tie.
+HWY_INLINE bool is_near_tie(const wide& x) {
+  const hn::RebindToUnsigned<decltype(dd)> du;
+  const auto near = [&](int index) HWY_ATTR {
+    const auto moved = hn::Add(hn::BitCast(du, x.part[index % parts]), hn::Set(du, (1 << 28) + (1 << 14)));
+    return hn::Eq(hn::And(moved, hn::Set(du, (1 << 29) - (1 << 15))), hn::Zero(du));
+  };
+  return !hn::AllFalse(du, hn::Or(hn::Or(near(0), near(1)), hn::Or(near(2), near(3))));
 }
 
 // exceeds(x, boundary) says whether the exact result is above the boundary.
@@ -117,7 +124,8 @@ HWY_NOINLINE floats settle_lanes(floats x, floats inner_end, floats outer_end, E
 
 // Rounds a result that is within polynomial_error of `estimate`.
 template <class T, class Exceeds>
-HWY_INLINE twin settle(twin x, const wide& estimate, Exceeds exceeds) {
+HWY_INLINE twin settle(twin x, const wide& estimate, bool is_normal, Exceeds exceeds) {
+  if (HWY_LIKELY((std::is_same_v<T, float> && is_normal && !is_near_tie(estimate)))) return narrowed(estimate, 1);
   twin inner = narrowed(estimate, 1 - polynomial_error);
   twin outer = narrowed(estimate, 1 + polynomial_error);
   if constexpr (!std::is_same_v<T, float>) {
@@ -130,37 +138,46 @@ HWY_INLINE twin settle(twin x, const wide& estimate, Exceeds exceeds) {
   return each([&](auto... vectors) HWY_ATTR { return settle_lanes(vectors..., exceeds); }, x, inner, outer);
 }
 
-template <class T>
-HWY_INLINE twin rounded_exp(twin x) {
-  // Below 2^-25 in magnitude the result is 1. From 104 on it is 0 or infinity, and so it is at -104 and 104.
-  const auto near_zero = [](floats v) HWY_ATTR { return hn::Lt(hn::Abs(v), splat(0x1p-25F)); };
-  const auto in_range = [](floats v) HWY_ATTR { return hn::Lt(hn::Abs(v), splat(104)); };
-  if (!any([&](floats v) HWY_ATTR { return hn::AndNot(near_zero(v), in_range(v)); }, x)) {
-    return each(
-        [&](floats v) HWY_ATTR {
-          return hn::IfThenElse(near_zero(v), splat(1),
-                                hn::IfThenZeroElse(hn::Lt(v, hn::Zero(df)), hn::Add(v, splat(infinity))));
-        },
-        x);
-  }
-
-  // x = k ln 2 + r with |r| < 0.347, off by under 2^-45. The series is cut below a relative 2^-41.5.
-  static constexpr double series[] = {1,         1,          1.0 / 2,     1.0 / 6,      1.0 / 24,     1.0 / 120,
-                                      1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800};
+// For |x| <= 104.
+HWY_INLINE wide exp_estimate(twin x) {
+  // x / ln 2 = k + r with |r| <= 1/2, off by under 2^-45. The polynomial for 2^r is off by a relative 2^-39.6.
+  static constexpr auto series = economised<8>(
+      [](int n) {
+        double term = 1;
+        for (int factor = 1; factor <= n; ++factor) term *= ln2 / factor;
+        return term;
+      },
+      0.5);
   const doubles shifter = hn::Set(dd, 0x1.8p52);  // Leaves k in the low bits of the sum.
-  const twin bounded = each([&](floats v) HWY_ATTR { return hn::Min(hn::Max(v, splat(-104)), splat(104)); }, x);
-  const wide v = widened(bounded);
-  const wide shifted = each_part([&](doubles a) HWY_ATTR { return hn::MulAdd(a, hn::Set(dd, 1 / ln2), shifter); }, v);
-  const wide r = each_part(
-      [&](doubles a, doubles k) HWY_ATTR { return hn::MulAdd(hn::Sub(k, shifter), hn::Set(dd, -ln2), a); }, v, shifted);
-  const wide estimate = each_part(
+  const doubles scale = hn::Set(dd, 1 / ln2);
+  const wide v = widened(x);
+  const wide shifted = each_part([&](doubles a) HWY_ATTR { return hn::MulAdd(a, scale, shifter); }, v);
+  const wide r =
+      each_part([&](doubles a, doubles k) HWY_ATTR { return hn::MulAdd(a, scale, hn::Sub(shifter, k)); }, v, shifted);
+  return each_part(
       [](doubles power, doubles k) HWY_ATTR {
         const hn::RebindToUnsigned<decltype(dd)> du;
         return hn::BitCast(dd, hn::Add(hn::BitCast(du, power), hn::ShiftLeft<52>(hn::BitCast(du, k))));
       },
-      polynomial(series, r), shifted);
+      horner<0, 1>(series, r), shifted);
+}
+
+template <class T>
+HWY_INLINE twin rounded_exp(twin x) {
+  // Below 2^-25 in magnitude the result is 1, and below 87 it is normal. NaN's bits are larger than any number's.
+  const ints largest = hn::Max(bits_of(hn::Abs(x.first)), bits_of(hn::Abs(x.second)));
+  const auto all_below = [&](float limit) HWY_ATTR { return hn::AllTrue(di, hn::Lt(largest, bits_of(splat(limit)))); };
+  if (HWY_LIKELY(all_below(87)))
+    return all_below(0x1p-25F) ? twin{splat(1), splat(1)} : settle<T>(x, exp_estimate(x), true, exp_exceeds);
+
+  // From 104 on it is 0 or infinity, and so it is at -104 and 104.
+  if (!any([](floats v) HWY_ATTR { return hn::Lt(hn::Abs(v), splat(104)); }, x)) {
+    return each(
+        [](floats v) HWY_ATTR { return hn::IfThenZeroElse(hn::Lt(v, hn::Zero(df)), hn::Add(v, splat(infinity))); }, x);
+  }
+  const twin bounded = each([&](floats v) HWY_ATTR { return hn::Min(hn::Max(v, splat(-104)), splat(104)); }, x);
   return each([](floats a, floats result) HWY_ATTR { return hn::IfThenElse(hn::Eq(a, a), result, a); }, x,
-              settle<T>(bounded, estimate, exp_exceeds));
+              settle<T>(bounded, exp_estimate(bounded), false, exp_exceeds));
 }
 
 template <class T>
@@ -174,15 +191,15 @@ HWY_INLINE twin ln_of_normal(twin x, twin normal, twin exponent_offset) {
                                   HWY_ATTR { return hn::Add(hn::ConvertTo(df, hn::ShiftRight<23>(offset(v))), more); },
                               normal, exponent_offset));
 
-  // ln m = 2 atanh s with s^2 < 0.0295. The series is cut below a relative 2^-44.7.
-  static constexpr double series[] = {2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15};
+  // ln m = 2 atanh s with |s| < 0.1716. The polynomial for that over s is off by a relative 2^-44.
+  static constexpr auto series = economised<10>([](int n) { return n % 2 == 0 ? 2.0 / (n + 1) : 0; }, 0.1716);
   const wide s =
       each_part([](doubles v) HWY_ATTR { return hn::Div(hn::Sub(v, hn::Set(dd, 1)), hn::Add(v, hn::Set(dd, 1))); }, m);
-  const wide sum = polynomial(series, each_part([](doubles v) HWY_ATTR { return hn::Mul(v, v); }, s));
+  const wide sum = horner<0, 2>(series, each_part([](doubles v) HWY_ATTR { return hn::Mul(v, v); }, s));
   const wide estimate = each_part([](doubles a, doubles b, doubles power)
                                       HWY_ATTR { return hn::MulAdd(a, b, hn::Mul(power, hn::Set(dd, ln2))); },
                                   s, sum, k);
-  return settle<T>(x, estimate, [](double input, double boundary) { return !exp_exceeds(boundary, input); });
+  return settle<T>(x, estimate, true, [](double input, double boundary) { return !exp_exceeds(boundary, input); });
 }
 
 template <class T>

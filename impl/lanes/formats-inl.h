@@ -98,6 +98,17 @@ struct lane_format<half> {
   }
 };
 
+// A bf16 result that is rounded already, and need only be cut.
+struct upper_half;
+
+template <>
+struct lane_format<upper_half> {
+  static HWY_INLINE void store(floats x, void* data, std::size_t at) {
+    const hn::Rebind<std::int16_t, float_tag> ds;
+    hn::StoreU(hn::DemoteTo(ds, hn::ShiftRight<16>(bits_of(x))), ds, static_cast<std::int16_t*>(data) + at);
+  }
+};
+
 template <>
 struct lane_format<bfloat16> {
   static constexpr binary_format format = brain16;
@@ -107,21 +118,26 @@ struct lane_format<bfloat16> {
     return from_bits(
         hn::ShiftLeft<16>(hn::PromoteTo(di, hn::LoadU(d16, static_cast<const std::uint16_t*>(data) + at))));
   }
-  static HWY_INLINE floats round(floats x) {
+  // The upper half of the result is x rounded, unless x is NaN.
+  static HWY_INLINE floats carried_to_nearest(floats x) {
     const hn::RebindToUnsigned<float_tag> du;
     const auto bits = hn::BitCast(du, x);
     const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
-    const auto rounded = hn::And(hn::Add(bits, hn::Add(odd, hn::Set(du, 0x7fff))), hn::Set(du, 0xffff0000));
-    return hn::IfThenElse(hn::Eq(x, x), hn::BitCast(df, rounded), x);
+    return hn::BitCast(df, hn::Add(bits, hn::Add(odd, hn::Set(du, 0x7fff))));
+  }
+  static HWY_INLINE floats round(floats x) {
+    return hn::IfThenElse(hn::Eq(x, x), hn::And(carried_to_nearest(x), splat_bits(-0x10000)), x);
   }
   static HWY_INLINE void store(floats x, void* data, std::size_t at) {
-    const hn::Rebind<std::int16_t, float_tag> ds;
-    hn::StoreU(hn::DemoteTo(ds, hn::ShiftRight<16>(bits_of(round(x)))), ds, static_cast<std::int16_t*>(data) + at);
+    lane_format<upper_half>::store(round(x), data, at);
   }
 };
 
 // NaN bits are the model's own: the host's would differ between x86 and Arm.
-HWY_INLINE floats with_generated_nan(floats x) { return hn::IfThenElse(hn::Eq(x, x), x, splat_bits(0x7fffffff)); }
+HWY_INLINE floats with_generated_nan(floats x, floats cause) {
+  return hn::IfThenElse(hn::Eq(cause, cause), x, splat_bits(0x7fffffff));
+}
+HWY_INLINE floats with_generated_nan(floats x) { return with_generated_nan(x, x); }
 
 // Infinities become the largest finite value and NaN becomes +0.
 template <class T>

@@ -30,6 +30,9 @@ HWY_INLINE twin exp_subnormal(const unit<T>& u, twin x) {
   const auto is_flushed = [](floats result) HWY_ATTR { return hn::Lt(result, splat(lane_format<T>::smallest_normal)); };
   const twin direct = u.exp(x);
   if (!any(is_flushed, direct)) return direct;
+  // From here down, the square of the root rounds to 0 too.
+  constexpr float vanishing = std::is_same_v<T, float> ? -105 : -18;
+  if (!any([](floats v) HWY_ATTR { return hn::Not(hn::Le(v, splat(vanishing))); }, x)) return direct;
   const twin roots = u.exp(each([&](floats v) HWY_ATTR { return u.div(v, splat(2)); }, x));
   return each([&](floats result, floats root)
                   HWY_ATTR { return hn::IfThenElse(is_flushed(result), u.mul(root, root), result); },
@@ -59,6 +62,7 @@ HWY_INLINE floats halved(floats x) { return hn::Mul(x, splat(0.5F)); }
 
 // One Newton step on 1/sqrt(x), then one on sqrt(x).
 HWY_INLINE floats sqrt_refined(const unit<float>& u, floats x) {
+  if (hn::AllFalse(df, hn::Ge(x, hn::Zero(df)))) return splat_bits(0x7fffffff);
   const float_mask small = hn::Lt(x, splat(1));
   const floats scaled = hn::Mul(x, hn::IfThenElse(small, splat(0x1p24F), splat(1)));
   floats inverse = u.div(splat(1), u.sqrt(scaled));
@@ -129,7 +133,7 @@ HWY_INLINE split_operand split(const unit<T>& u, floats x) {
 
 // Divides the significands and multiplies by the power of two, so a subnormal result is rounded twice.
 template <bool Compensated, class T>
-HWY_INLINE floats div_subnormal(const unit<T>& u, floats a, floats b, bool early) {
+HWY_NOINLINE floats div_by_fields(const unit<T> u, floats a, floats b, bool early) {
   constexpr int bias = lane_format<T>::format.bias();
   constexpr int lowest = std::is_same_v<T, float> ? -23 : -9;
   constexpr int highest = 2 * bias + 1;
@@ -169,6 +173,22 @@ HWY_INLINE floats div_subnormal(const unit<T>& u, floats a, floats b, bool early
   result = hn::IfThenElse(as_float_mask(hn::Gt(s, splat_int(highest))), hn::Or(sign, splat(infinity)), result);
   result = hn::IfThenElse(regular, result, with_generated_nan(q));
   return hn::IfThenElse(hn::Or(is_nan(a), is_nan(b)), splat_bits(0x7fc00000), result);
+}
+
+// Where no operand, quotient or residual comes near the ends of the range, the powers of two change no rounding.
+template <bool Compensated, class T>
+HWY_INLINE floats div_subnormal(const unit<T>& u, floats a, floats b, bool early) {
+  if constexpr (std::is_same_v<T, float>) {
+    const auto within = [](floats x, float limit) HWY_ATTR {
+      return hn::And(hn::Gt(hn::Abs(x), splat(1 / limit)), hn::Lt(hn::Abs(x), splat(limit)));
+    };
+    if (hn::AllTrue(df, hn::And(within(a, 0x1p16F), within(b, 0x1p108F)))) {
+      const unit<float> plain{false, false};
+      return Compensated ? div_compensated(plain, a, b, true) : plain.div(a, b);
+    }
+    if (hn::AllTrue(df, is_nan(b))) return splat_bits(0x7fc00000);
+  }
+  return div_by_fields<Compensated>(u, a, b, early);
 }
 
 }  // namespace ulpgate::HWY_NAMESPACE
