@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "reference/formula.h"
@@ -67,17 +68,20 @@ interval<Real> monotone(operation code, const interval<Real>& given) {
   return result;
 }
 
-// Neither changes faster than its argument. Reducing the argument costs an error that grows with it.
+// Neither changes faster than its argument. In Boost, reducing the argument costs an error that grows with it; the C
+// library reduces exactly.
 template <class Real>
 interval<Real> sine_or_cosine(operation code, const interval<Real>& x) {
   if (x.unknown || x.is_nan()) return x;
   if (x.is_infinite()) return interval<Real>::nan();
   if (x.is_point() && x.low == 0) return code == operation::sin ? x : interval<Real>(Real(1));
+  constexpr int bits = real_traits<Real>::function_bits;
+  constexpr bool reduces_exactly = std::is_same_v<Real, double>;
   const Real size = magnitude_of(x).high;
-  const Real error = ldexp(code == operation::sin ? size : Real(size + 1), -real_traits<Real>::function_bits);
-  if (!(error < 1)) return {-1, 1};
-  const Real slack = 2 * (error + (x.high - x.low));
+  const Real error = reduces_exactly ? Real(0) : ldexp(code == operation::sin ? size : Real(size + 1), -bits);
+  if (!(error < 1 && x.high - x.low < 1)) return {-1, 1};
   const Real value = elementary(code, x.low);
+  const Real slack = 2 * ((reduces_exactly ? ldexp(abs(value), -bits) : error) + (x.high - x.low));
   return {std::max<Real>(value - slack, -1), std::min<Real>(value + slack, 1)};
 }
 

@@ -1,4 +1,3 @@
-// Taylor-model arithmetic of degree 3 (Makino and Berz 2003). Terms of higher degree go into the radius.
 #include "reference/expansion.h"
 
 #include <vector>
@@ -8,156 +7,118 @@
 namespace ulpgate::reference {
 namespace {
 
-constexpr double few_roundings = 0x1p-50;  // Eight of them, relatively.
-constexpr double upward = 1 + 0x1p-48;     // Covers the rounding of a radius itself.
+using maybe = std::optional<expansion>;
 
-double variation(const expansion& a) { return abs(a.c[1]) + abs(a.c[2]) + abs(a.c[3]); }
-double size(const expansion& a) { return abs(a.c[0]) + variation(a); }
-bool is_power_of_two(double x) { return x != 0 && abs(x) == ldexp(1.0, ilogb(x)); }
-bool is_exact_line(const expansion& a) { return a.radius == 0 && a.c[2] == 0 && a.c[3] == 0; }
-bool is_exact_scaling(const expansion& a) { return a.radius == 0 && variation(a) == 0 && is_power_of_two(a.c[0]); }
-bool is_multiple(double x, double unit) { return floor(x / unit) == x / unit; }
-
-expansion operator-(const expansion& a) { return {{-a.c[0], -a.c[1], -a.c[2], -a.c[3]}, a.radius}; }
-
-expansion operator+(const expansion& a, const expansion& b) {
-  expansion sum{{}, a.radius + b.radius};
-  for (std::size_t k = 0; k < sum.c.size(); ++k) {
-    sum.c[k] = a.c[k] + b.c[k];
-    if (!real_traits<double>::is_exact_sum(a.c[k], b.c[k], sum.c[k])) sum.radius += abs(sum.c[k]) * 0x1p-53;
-  }
-  sum.radius *= upward;
-  return sum;
-}
-
-expansion operator*(const expansion& a, const expansion& b) {
-  expansion product{{}, a.radius * size(b) + b.radius * size(a) + a.radius * b.radius};
-  for (std::size_t i = 0; i < 4; ++i) {
-    for (std::size_t j = 0; j < 4; ++j) {
-      if (i + j < 4) {
-        product.c[i + j] += a.c[i] * b.c[j];
-      } else {
-        product.radius += abs(a.c[i] * b.c[j]);
-      }
-    }
-  }
-  if (!is_exact_scaling(a) && !is_exact_scaling(b)) product.radius += size(a) * size(b) * (few_roundings / 2);
-  product.radius *= upward;
-  return product;
-}
-
-// f(a) from the Taylor coefficients of f at a's centre, each good to few_roundings. The callers keep a so close to
-// its centre that the fourth derivative at most doubles, which bounds the remainder.
-expansion compose(const std::array<double, 5>& taylor, expansion a) {
-  a.c[0] = 0;
-  const double reach = variation(a) + a.radius;
-  const auto coefficient = [&](int k) { return expansion{{taylor[k]}, abs(taylor[k]) * few_roundings}; };
-  expansion result = coefficient(0) + a * (coefficient(1) + a * (coefficient(2) + a * coefficient(3)));
-  result.radius += 2 * abs(taylor[4]) * (reach * reach) * (reach * reach);
-  return result;
-}
-
-std::optional<expansion> smooth(operation code, const expansion& a) {
-  const double x = a.c[0];
-  const double reach = variation(a) + a.radius;
-  if (code == operation::exp) {
-    if (!(reach < 0.5 && abs(x) < 130)) return {};
-    const double value = std::exp(x);
-    return compose({value, value, value / 2, value / 6, value / 24}, a);
-  }
-  if (!(reach < abs(x) / 16 && abs(x) > 0x1p-180 && abs(x) < 0x1p180) || (x < 0 && code != operation::div)) return {};
-  const double r = 1 / x;
-  const double r2 = r * r;
-  if (code == operation::log) return compose({std::log(x), r, -r2 / 2, r2 * r / 3, -r2 * r2 / 4}, a);
-  if (code == operation::div) return compose({r, -r2, r2 * r, -r2 * r2, r2 * r2 * r}, a);
-  const double root = sqrt(x);
-  return compose({root, root * r / 2, -root * r2 / 8, root * r2 * r / 16, -root * r2 * r2 * 5 / 128}, a);
-}
+// A step that has no expansion still has a range, and a later one may ignore it or bring it back within bounds.
+struct step_value {
+  maybe curve;
+  interval<double> range_without_curve;
+};
 
 class expander {
  public:
-  expander(const expansion& input, std::size_t n) : input_(input), n_(n) {}
+  explicit expander(std::size_t n) : n_(n) {}
 
-  std::optional<expansion> apply(const step& next, const expansion& a, const expansion& b, const expansion& c) const {
-    if (next.code == operation::input) return input_;
-    if (next.varies) {
-      if (const auto result = by_rule(next, a, b, c)) return result;
-    }
+  step_value apply(const step& next, const step_value& a, const step_value& b, const step_value& c) const {
+    if (const maybe curve = next.varies ? within_bounds(by_rule(next, a, b, c)) : std::nullopt) return {curve};
     // Any step can be bounded by a constant, which is exact for a step function that does not jump in the run.
-    const interval<double> value = apply_step(next, a.range(n_), b.range(n_), c.range(n_));
-    if (value.is_special() || isinf(value.high - value.low)) return {};
-    if (value.is_point()) return expansion{{value.low}};
-    const double middle = value.low / 2 + value.high / 2;
-    return expansion{{middle}, std::max(value.high - middle, middle - value.low) * upward};
+    const auto operand = [&](int position, const step_value& value) {
+      return position < arity_of(next.code) ? range(value) : interval<double>();
+    };
+    const interval<double> value = apply_step(next, operand(0, a), operand(1, b), operand(2, c));
+    if (value.is_infinite() && next.varies) return {{}, interval<double>::open()};  // Its sign may be a zero's.
+    if (value.is_special() || isinf(value.high - value.low)) return {{}, value};
+    return {within_bounds(constant_within(value)), value};
   }
 
-  // Whether every value is a multiple of `unit`.
-  bool has_grid(const expansion& a, double unit) const {
-    return is_exact_line(a) && is_multiple(a.c[0], unit) && is_multiple(a.c[1] * 2 / static_cast<double>(n_), unit);
+  // The power of two to whose multiples a step rounds all of an exact line, or 0.
+  double stair_of(const step& next, const step_value& a) const {
+    const bool rounds = next.code == operation::to_integer || next.code == operation::quantize;
+    if (!rounds || !a.curve || !a.curve->is_exact_line()) return 0;
+    const interval<double> size = magnitude_of(range(a));
+    if (!size.nonzero) return 0;
+    if (next.code == operation::to_integer) return 1;
+    const int place = last_place(size.low, next.precision, next.max_exponent);
+    const bool may_overflow = size.high > ldexp(2 - ldexp(1.0, 1 - next.precision), next.max_exponent);
+    return may_overflow || place != last_place(size.high, next.precision, next.max_exponent) ? 0 : ldexp(1.0, place);
   }
 
  private:
-  std::optional<expansion> by_rule(const step& next, const expansion& a, const expansion& b, const expansion& c) const {
+  interval<double> range(const step_value& value) const {
+    return value.curve ? value.curve->range(n_) : value.range_without_curve;
+  }
+
+  static maybe within_bounds(const maybe& curve) {
+    const double size = curve ? curve->size() + curve->radius : HUGE_VAL;
+    if (!(size < largest_expansion)) return {};
+    return size != 0 && size < 1 / largest_expansion ? expansion{{}, 2 / largest_expansion} : curve;
+  }
+
+  static maybe either(const interval<double>& test, const maybe& if_positive, const maybe& if_negative) {
+    return test.low > 0 ? if_positive : test.high < 0 ? if_negative : std::nullopt;
+  }
+
+  maybe by_rule(const step& next, const step_value& a, const step_value& b, const step_value& c) const {
     switch (next.code) {
-      case operation::neg: return -a;
+      case operation::max: return either(range(a) - range(b), a.curve, b.curve);
+      case operation::min: return either(range(a) - range(b), b.curve, a.curve);
+      case operation::where: return range(a).nonzero ? b.curve : range(a).is_point() ? c.curve : std::nullopt;
+      case operation::to_integer:
+      case operation::quantize: {
+        const double stair = stair_of(next, a);
+        return stair != 0 && a.curve->has_grid(n_, stair) ? a.curve : std::nullopt;
+      }
+      default: break;
+    }
+    if (!a.curve) return {};
+    if (arity_of(next.code) == 2) return b.curve ? of_two(next.code, *a.curve, *b.curve) : std::nullopt;
+    if (next.code == operation::neg) return -*a.curve;
+    if (next.code == operation::abs) return either(range(a), a.curve, -*a.curve);
+    return function_of(next.code, *a.curve);
+  }
+
+  static maybe of_two(operation code, const expansion& a, const expansion& b) {
+    switch (code) {
       case operation::add: return a + b;
       case operation::sub: return a + -b;
       case operation::mul: return a * b;
-      case operation::exp:
-      case operation::log:
-      case operation::sqrt: return smooth(next.code, a);
       case operation::div: {
-        const auto inverse = is_exact_scaling(b) ? expansion{{1 / b.c[0]}} : smooth(operation::div, b);
-        return inverse ? std::optional(a * *inverse) : std::nullopt;
+        const maybe inverse = function_of(operation::div, b);
+        return inverse ? maybe(a * *inverse) : std::nullopt;
       }
-      case operation::to_integer: return has_grid(a, 1) ? std::optional(a) : std::nullopt;
-      case operation::abs: return either(a.range(n_), a, -a);
-      case operation::max: return either(a.range(n_) - b.range(n_), a, b);
-      case operation::min: return either(a.range(n_) - b.range(n_), b, a);
-      case operation::where:
-        return a.range(n_).nonzero ? std::optional(b) : a.range(n_).is_point() ? std::optional(c) : std::nullopt;
+      case operation::pow: {
+        const maybe logarithm = function_of(operation::log, a);
+        return logarithm ? function_of(operation::exp, b * *logarithm) : std::nullopt;
+      }
       default: return {};
     }
   }
 
-  static std::optional<expansion> either(const interval<double>& test, const expansion& if_positive,
-                                         const expansion& if_negative) {
-    return test.low > 0 ? std::optional(if_positive) : test.high < 0 ? std::optional(if_negative) : std::nullopt;
-  }
-
-  expansion input_;
   std::size_t n_;
 };
 
 }  // namespace
 
-interval<double> expansion::range(std::size_t n) const {
-  using number = interval<double>;
-  if (is_exact_line(*this)) {
-    if (c[1] == 0) return c[0];
-    return hull(number(c[0]) - number(c[1]), number(c[0]) + number(c[1]) * number(1 - 2 / static_cast<double>(n)));
-  }
-  const double reach = (variation(*this) + radius) * upward + abs(c[0]) * 0x1p-52;
-  return {c[0] - reach, c[0] + reach};
+expansion evenly_spaced(double first, double spacing, std::size_t n) {
+  const double half_width = spacing * static_cast<double>(n) / 2;
+  return {{first + half_width, half_width}};
 }
 
-std::optional<expansion> expand(const formula& definition, double first, double spacing, std::size_t n) {
-  const double half_width = spacing * static_cast<double>(n) / 2;
-  const expander rules({{first + half_width, half_width}}, n);
-  thread_local std::vector<expansion> values;
+std::optional<run_values> expand(const formula& definition, const expansion& inputs, std::size_t n) {
+  const expander rules(n);
+  thread_local std::vector<step_value> values;
   values.resize(definition.steps().size());
   auto value = values.begin();
   for (const step& next : definition.steps()) {
-    const auto result = rules.apply(next, values[next.operands[0]], values[next.operands[1]], values[next.operands[2]]);
-    // Sizes stay so far from underflow that no product of two loses anything that the radius does not cover.
-    if (!result || !(size(*result) + result->radius < 0x1p300) || (size(*result) < 0x1p-300 && size(*result) != 0))
-      return {};
-    *value++ = *result;
+    const auto& [a, b, c] = next.operands;
+    *value++ = next.code == operation::input ? step_value{inputs} : rules.apply(next, values[a], values[b], values[c]);
   }
-  expansion result = values.back();
-  const bool evaluates_exactly = size(result) == 0 || rules.has_grid(result, ldexp(1.0, ilogb(size(result)) - 51));
-  if (!evaluates_exactly) result.radius += size(result) * (few_roundings / 2);
-  return result;
+  const maybe& curve = values.back().curve;
+  if (!curve) return {};
+  const step& last = definition.steps().back();
+  const step_value& operand = values[last.operands[0]];
+  const double stair = curve->radius != 0 ? rules.stair_of(last, operand) : 0;
+  return run_values{stair != 0 ? *operand.curve : *curve, stair};
 }
 
 }  // namespace ulpgate::reference

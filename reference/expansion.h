@@ -1,26 +1,24 @@
-// A formula over a run of evenly spaced inputs, as one cubic with an error bound.
+// A formula over a run of evenly spaced inputs, as one polynomial with an error bound.
 #pragma once
 
-#include <array>
 #include <optional>
 
 #include "reference/formula.h"
-#include "reference/interval.h"
+#include "reference/taylor.h"
 
 namespace ulpgate::reference {
 
-// At input i of n, with t = 2i/n - 1, the value lies within `radius` of c[0] + c[1] t + c[2] t^2 + c[3] t^3.
-// The radius covers evaluating that in double, fused or not, and is 0 only where the evaluation is exact.
-// It says nothing about the sign of a zero.
-struct expansion {
-  std::array<double, 4> c{};
-  double radius = 0;
+// The inputs first + i * spacing, for i below n, a power of two. Input i lies at t = 2i/n - 1.
+expansion evenly_spaced(double first, double spacing, std::size_t n);
 
-  interval<double> range(std::size_t n) const;
+struct run_values {
+  expansion curve;
+  // If not 0, the curve is an exact line of one sign, and the formula rounds it to a multiple of this power of two.
+  double stair = 0;
 };
 
-// The inputs are first + i * spacing, and n is a power of two. Empty where the formula is not finite on all of them.
-// Near a kink or a pole the radius is large, and the caller should score input by input.
-std::optional<expansion> expand(const formula& definition, double first, double spacing, std::size_t n);
+// Empty where the formula is not finite on all n inputs. Near a kink or a pole the radius is large, and the caller
+// should try shorter runs or single inputs.
+std::optional<run_values> expand(const formula& definition, const expansion& inputs, std::size_t n);
 
 }  // namespace ulpgate::reference

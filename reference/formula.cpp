@@ -51,7 +51,10 @@ class step_list {
     if (added) steps.push_back(next);
     return entry->second;
   }
-  int apply(operation code, int a, int b = 0, int c = 0) { return append({code, {a, b, c}}); }
+  int apply(operation code, int a, int b = 0, int c = 0) {
+    const std::optional<int> stable = without_cancellation(code, a, b);
+    return stable ? *stable : append({code, {a, b, c}});
+  }
   int number(double value) { return append({.code = constant, .constant = value}); }
 
   int power(int base, int exponent) {
@@ -68,6 +71,33 @@ class step_list {
   std::vector<step> steps;
 
  private:
+  bool is_one(int at) const { return steps[at].code == constant && steps[at].constant == 1; }
+
+  // Common forms that cancel in double, as others of the same real value. Adding to 0 keeps a zero result positive.
+  std::optional<int> without_cancellation(operation code, int a, int b) {
+    if (code == add && is_one(b)) std::swap(a, b);
+    if ((code == add || code == sub) && is_one(a)) {
+      const operation function = steps[b].code;
+      const int u = steps[b].operands[0];
+      if (function == exp && code == sub) return apply(sub, number(0), apply(expm1, u));
+      if (function != erf && function != tanh) return {};
+      const int v = code == add ? apply(neg, u) : u;
+      if (function == erf) return apply(erfc, v);
+      return apply(div, number(2), apply(add, a, apply(exp, apply(mul, number(2), v))));
+    }
+    if (code == sub && is_one(b) && steps[a].code == exp)
+      return apply(add, number(0), apply(expm1, steps[a].operands[0]));
+    if (code == log && steps[a].code == add) {
+      const auto [left, right, unused] = steps[a].operands;
+      if (is_one(left) || is_one(right)) return apply(add, number(0), apply(log1p, is_one(left) ? right : left));
+    }
+    if (code == log1p && steps[a].code == exp) {  // Softplus, whose exp would otherwise leave every tier's reach.
+      const int u = steps[a].operands[0];
+      return apply(add, apply(max, u, number(0)), append({log1p, {apply(exp, apply(neg, apply(abs, u)))}}));
+    }
+    return {};
+  }
+
   std::map<std::tuple<operation, int, int, int, std::uint64_t, direction, int, int>, int> known_;
 };
 

@@ -9,8 +9,6 @@ namespace ulpgate {
 namespace {
 
 constexpr std::size_t block_length = reference::array_block;
-// Of consecutive 32-bit inputs. Over 2^-11 of a binade, a cubic follows the built-in functions to 2^-47.
-constexpr std::size_t run_length = 4096;
 
 std::size_t padded(std::size_t count) { return (count + error_group - 1) / error_group * error_group; }
 
@@ -44,13 +42,17 @@ float as_float(double error) { return static_cast<float>(std::min(error, 3e38));
 
 }  // namespace
 
+bool may_be_worst(const precise_error& most, const precise_error& least, const std::optional<element>& worst) {
+  return !least.exceeds(most) && (!worst || most.exceeds(worst->error.value()));
+}
+
 chunk_scorer::chunk_scorer(const scoring_task& task, unit_of unit)
     : task_(task),
       unit_(unit),
       reference_(*task.reference),
       decoded_(2 * block_length * (task.inputs.size() + 1)),
       input_balls_(task.inputs.size()),
-      errors_(run_length),
+      errors_(most_errors),
       lane_inputs_(task.inputs.size()) {
   if (unit == unit_of::scale) scale_.emplace(*task.scale);
 }
@@ -62,6 +64,10 @@ std::span<const std::uint64_t> chunk_scorer::inputs_at(const block& part, std::s
   return lane_inputs_;
 }
 
+const void* chunk_scorer::results_of(const block& part) const {
+  return offset_by(part.values.results, task_.rules.result, part.offset);
+}
+
 std::uint64_t chunk_scorer::result_at(const block& part, std::size_t lane) const {
   return bits_at(task_.rules.result, part.values.results, part.offset + lane);
 }
@@ -69,7 +75,7 @@ std::uint64_t chunk_scorer::result_at(const block& part, std::size_t lane) const
 void chunk_scorer::note(const block& part, std::size_t lane, outcome kind, std::uint64_t times, measurement& total) {
   if (kind == outcome::right) return;
   total.counts[kind] += times;
-  const std::uint64_t index = part.values.first + part.offset + lane;
+  const std::uint64_t index = part.first() + lane;
   std::optional<element>& first = total.first[kind];
   if (first && first->index < index) return;
   const auto inputs = inputs_at(part, lane);
@@ -78,74 +84,23 @@ void chunk_scorer::note(const block& part, std::size_t lane, outcome kind, std::
 
 error_bounds chunk_scorer::score(const chunk& values, measurement& total, const block_observer& observer) {
   const dtype type = task_.inputs[0];
-  const bool has_runs = values.consecutive && size_of(type) >= 2 && !observer && unit_ == unit_of::result;
-  // A run stays within one binade.
-  const std::size_t length = !has_runs             ? block_length
-                             : type == dtype::f16  ? 1024
-                             : type == dtype::bf16 ? 128
-                                                   : run_length;
+  if (!values.consecutive || size_of(type) < 2 || observer || unit_ != unit_of::result)
+    return score_blocks({values, 0, values.count, -1}, total, observer);
+  const std::size_t binade_length =
+      is_integer(type) ? top_bit(type) : std::size_t{1} << (format_of(type).precision - 1);
   error_bounds bounds;
-  for (std::size_t offset = 0; offset < values.count; offset += length) {
-    const block run{values, offset, std::min(length, values.count - offset),
-                    has_runs ? binade_of(type, values.first + offset) : -1};
-    std::optional<error_bounds> found = has_runs ? score_constant_run(run, total) : std::nullopt;
-    if (!found && has_runs && size_of(type) == 4) found = score_smooth_run(run, total);
-    if (found) bounds.include(*found);
-    for (std::size_t done = 0; !found && done < run.count; done += block_length) {
-      bounds.include(
-          score_block({values, offset + done, std::min(block_length, run.count - done), run.binade}, total, observer));
-    }
+  for (std::size_t offset = 0; offset < values.count; offset += binade_length) {
+    const std::size_t length = std::min(binade_length, values.count - offset);
+    bounds.include(score_run({values, offset, length, binade_of(type, values.first + offset)}, total));
   }
   return bounds;
 }
 
-// Whole ranges overflow, underflow or are NaN, and one look at the reference over the range decides them.
-std::optional<error_bounds> chunk_scorer::score_constant_run(const block& run, measurement& total) {
-  const dtype type = task_.rules.result;
-  const void* results = offset_by(run.values.results, type, run.offset);
-  if (std::memcmp(results, offset_by(results, type, 1), (run.count - 1) * size_of(type)) != 0) return {};
-  const std::uint64_t first = run.values.first + run.offset;
-  const std::optional<settled> found = settle_range(task_, first, first + run.count - 1, result_at(run, 0));
-  if (!found) return {};
-  note(run, 0, found->kind, run.count, total);
-  if (!found->has_error) return error_bounds{};
-  total.add_error(found->least_error, run.binade, run.count);
-  return error_bounds{found->least_error, found->most_error};
-}
-
-std::optional<error_bounds> chunk_scorer::score_smooth_run(const block& run, measurement& total) {
-  const dtype type = task_.rules.result;
-  const std::uint64_t first = run.values.first + run.offset;
-  const double start = decode(task_.inputs[0], first).high;
-  const double next = decode(task_.inputs[0], first + 1).high;
-  if (run.count != run_length || start == 0 || !std::isfinite(start)) return {};
-  const std::optional<reference::expansion> exact = reference::expand(*task_.reference, start, next - start, run.count);
-  if (!exact) return {};
-
-  double unit = 1;
-  const reference::interval<double> size = magnitude_of(exact->range(run.count));
-  if (!is_integer(type)) {
-    const float_format format = format_of(type);
-    const bool subnormals_are_exact = exact->radius == 0 && type == task_.inputs[0] && size.low > 0;
-    if (!(size.low >= format.smallest_normal() || subnormals_are_exact) || size.high > format.largest()) return {};
-    const int place = reference::last_place(size.low, format.precision, format.max_exponent);
-    if (place != reference::last_place(size.high, format.precision, format.max_exponent)) return {};
-    unit = std::ldexp(1, place);
-  }
-  if (exact->radius > (is_integer(type) ? 0 : unit * widest_error_slack)) return {};
-
-  if (errors_from_cubic(type, offset_by(run.values.results, type, run.offset), *exact, unit, run.count,
-                        errors_.data())) {
-    total.add_error(0, run.binade, run.count);
-    return error_bounds{0, 0};
-  }
-  // Integers that differ may have wrapped, and a subnormal result may be a flushed one.
-  if (is_integer(type) || size.low < format_of(type).smallest_normal()) return {};
-  exact_ = {};
-  const double last = decode(task_.inputs[0], first + run.count - 1).high;
-  const bool check_inputs = (task_.rules.flush && is_subnormal(task_.inputs[0], first)) ||
-                            is_out_of_domain(task_.rules, start) || is_out_of_domain(task_.rules, last);
-  return tally(run, exact->radius / unit, check_inputs, total);
+error_bounds chunk_scorer::score_blocks(const block& parts, measurement& total, const block_observer& observer) {
+  error_bounds bounds;
+  for (std::size_t done = 0; done < parts.count; done += block_length)
+    bounds.include(score_block(parts.part(done, std::min(block_length, parts.count - done)), total, observer));
+  return bounds;
 }
 
 error_bounds chunk_scorer::score_block(const block& part, measurement& total, const block_observer& observer) {
@@ -166,7 +121,8 @@ error_bounds chunk_scorer::score_block(const block& part, measurement& total, co
   for (std::size_t lane = 0; results.radius != nullptr && lane < part.count; ++lane) {
     if (results.radius[lane] != 0) errors_[lane] = std::nanf("");
   }
-  const error_bounds bounds = tally(part, slack, task_.rules.flush || task_.rules.domain, total);
+  const error_bounds bounds = tally(part, summarise_errors(errors_.data(), padded(part.count)), slack,
+                                    task_.rules.flush || task_.rules.domain, total);
 
   if (observer) {
     double patched[block_length];
@@ -175,59 +131,68 @@ error_bounds chunk_scorer::score_block(const block& part, measurement& total, co
       patched[lane] = found.exact;
       if (found.kind == outcome::special_mismatch || found.kind == outcome::undecided) errors_[lane] = HUGE_VALF;
     }
-    observer({part.values.first + part.offset, part.count, input_balls_, results.value,
-              judged_.empty() ? exact_.value : patched, errors_.data()});
+    observer({part.first(), part.count, input_balls_, results.value, judged_.empty() ? exact_.value : patched,
+              errors_.data()});
   }
   return bounds;
 }
 
-error_bounds chunk_scorer::tally(const block& part, double slack, bool check_inputs, measurement& total) {
+// `may_be_excused` says that flushing or the domain may explain a result that is not the nearest.
+error_bounds chunk_scorer::tally(const block& part, error_summary summary, double slack, bool may_be_excused,
+                                 measurement& total) {
   slack_ = slack;
   judged_.clear();
+  const std::size_t count = padded(part.count);
   const auto tie_window = static_cast<float>(slack + float_error_slack);
-  error_summary summary = summarise_errors(errors_.data(), padded(part.count), tie_window);
+  const auto count_above = [&](float edge) {
+    return summary.most <= edge   ? 0
+           : summary.least > edge ? summary.with_error
+                                  : count_errors_above(errors_.data(), count, edge);
+  };
   error_bounds bounds;
-  if (summary.below_tie + summary.above_tie != padded(part.count) || std::isinf(summary.most) ||
-      (check_inputs && summary.above_tie != 0)) {
-    bounds = refer_to_judge(part, tie_window, check_inputs, total);
-    summary = summarise_errors(errors_.data(), padded(part.count), tie_window);
+  std::size_t misrounded = count_above(0.5F + tie_window);
+  if (!std::isfinite(summary.most) || count_above(0.5F - tie_window) != misrounded ||
+      (may_be_excused && misrounded != 0)) {
+    bounds = refer_to_judge(part, tie_window, may_be_excused, total);
+    if (!judged_.empty()) summary = summarise_errors(errors_.data(), count);
+    misrounded = count_above(0.5F);
   }
   if (summary.with_error != 0) {
     add_summary(part, summary, total);
     bounds.include({summary.most * (1 - float_error_slack) - slack, summary.most * (1 + float_error_slack) + slack});
   }
-  if (summary.above_tie != 0) {
+  if (misrounded != 0) {
     const auto first = std::ranges::find_if(errors_, [](float error) { return error > 0.5F; });
-    note(part, first - errors_.begin(), outcome::misrounded, summary.above_tie, total);
+    note(part, first - errors_.begin(), outcome::misrounded, misrounded, total);
   }
-  for (const auto& [lane, found] : judged_) errors_[lane] = found.has_error ? as_float(found.most_error) : no_error;
+  for (const auto& [lane, found] : judged_) errors_[lane] = as_float(found.error.rough_most());
   return bounds;
 }
 
 // Takes the lanes that the vector pass could not decide out of the error array.
-error_bounds chunk_scorer::refer_to_judge(const block& part, float tie_window, bool check_inputs, measurement& total) {
-  const auto has_special_input = [&](std::size_t lane) {
+error_bounds chunk_scorer::refer_to_judge(const block& part, float tie_window, bool may_be_excused,
+                                          measurement& total) {
+  const auto has_excuse = [&](std::size_t lane) {
     const auto inputs = inputs_at(part, lane);
-    bool special = task_.rules.domain && is_out_of_domain(task_.rules, decode(task_.inputs[0], inputs[0]).high);
-    for (std::size_t at = 0; at < inputs.size() && task_.rules.flush; ++at)
-      special = special || is_subnormal(task_.inputs[at], inputs[at]);
-    return special;
+    if (task_.rules.domain && is_out_of_domain(task_.rules, decode(task_.inputs[0], inputs[0]).high)) return true;
+    bool small = (result_at(part, lane) & ~top_bit(task_.rules.result)) == 0;
+    for (std::size_t at = 0; at < inputs.size(); ++at) small = small || is_subnormal(task_.inputs[at], inputs[at]);
+    return small && task_.rules.flush;
+  };
+  const auto next_from = [&](std::size_t lane) {
+    return find_error_between(errors_.data(), lane, part.count, 0.5F - tie_window,
+                              may_be_excused ? HUGE_VALF : 0.5F + tie_window);
   };
   error_bounds bounds;
-  for (std::size_t lane = 0; lane < part.count; ++lane) {
-    const float error = errors_[lane];
-    // Bitwise, since the first two outcomes are about equally likely.
-    const bool decided = static_cast<int>(error < 0.5F - tie_window) |
-                         (static_cast<int>(error > 0.5F + tie_window) & static_cast<int>(error < HUGE_VALF));
-    if (decided && !(check_inputs && error > 0.5F && has_special_input(lane))) continue;
-
+  for (std::size_t lane = next_from(0); lane < part.count; lane = next_from(lane + 1)) {
+    if (errors_[lane] > 0.5F + tie_window && errors_[lane] < HUGE_VALF && !has_excuse(lane)) continue;
     const auto hint = interval_at(exact_, lane);
     const auto inputs = inputs_at(part, lane);
     const settled found = settle(task_, unit_, inputs, result_at(part, lane), hint ? &*hint : nullptr);
-    if (found.has_error) {
-      total.add_error((found.least_error + found.most_error) / 2, binade_of(task_.inputs[0], inputs[0]));
-      bounds.include({found.least_error, found.most_error});
-    }
+    if (found.has_error)
+      total.add_error((found.error.rough_least() + found.error.rough_most()) / 2,
+                      binade_of(task_.inputs[0], inputs[0]));
+    bounds.include(found.error);
     note(part, lane, found.kind, 1, total);
     judged_.emplace_back(lane, found);
     errors_[lane] = no_error;
@@ -258,19 +223,19 @@ void chunk_scorer::add_summary(const block& part, const error_summary& summary, 
   if (type == dtype::f16) raise_binade_maxima<std::uint16_t, 5>(inputs, errors_.data(), part.count, maxima);
 }
 
-void chunk_scorer::find_worst(const chunk& values, double least, std::optional<element>& worst) {
-  const auto may_win = [&](double most) {
-    return most >= least - 0x1p-100 && (!worst || precise_error{{most}}.exceeds(worst->error.value()));
-  };
+void chunk_scorer::find_worst(const chunk& values, const precise_error& least, std::optional<element>& worst) {
+  const auto may_win = [&](const precise_error& most) { return may_be_worst(most, least, worst); };
   measurement unused;
   for (std::size_t offset = 0; offset < values.count; offset += block_length) {
     const block part{values, offset, std::min(block_length, values.count - offset), 0};
-    const double most = score_block(part, unused, {}).most;
+    const precise_error most = score_block(part, unused, {}).most;
     for (std::size_t lane = 0; lane < part.count && may_win(most); ++lane) {
       const double error = errors_[lane] < 3e38F ? errors_[lane] : HUGE_VAL;
-      if (error < 0 || !may_win(error * (1 + float_error_slack) + slack_)) continue;
+      if (error < 0 || !may_win({{error * (1 + float_error_slack) + slack_}})) continue;
       const auto inputs = inputs_at(part, lane);
-      if (!may_win(settle(task_, unit_, inputs, result_at(part, lane)).most_error)) continue;
+      if (!may_win(settle(task_, unit_, inputs, result_at(part, lane)).error.most)) continue;
+      const auto finer = unit_ == unit_of::result ? settle_finely(task_, inputs, result_at(part, lane)) : std::nullopt;
+      if (finer && !may_win(finer->error.most)) continue;
       element scored = score_precisely(task_, unit_, inputs, result_at(part, lane));
       scored.index = values.first + offset + lane;
       keep_worse(worst, scored);

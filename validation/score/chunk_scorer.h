@@ -9,6 +9,10 @@
 #include "validation/score/settle.h"
 
 namespace ulpgate {
+namespace reference {
+struct expansion;
+struct run_values;
+}  // namespace reference
 
 struct chunk {
   std::uint64_t first = 0;
@@ -16,17 +20,6 @@ struct chunk {
   std::span<const void* const> inputs;
   const void* results = nullptr;
   bool consecutive = false;  // There is one input, whose bits are its index.
-};
-
-// The largest error of a set lies between these. Both are negative if no result has an error.
-struct error_bounds {
-  double least = no_error;
-  double most = no_error;
-
-  void include(const error_bounds& other) {
-    least = std::max(least, other.least);
-    most = std::max(most, other.most);
-  }
 };
 
 // A block as an observer sees it. The error is no_error where there is none, and infinite where the result is a
@@ -41,6 +34,9 @@ struct scored_block {
 };
 using block_observer = std::function<void(const scored_block&)>;
 
+// Whether an error of at most `most` could be the largest, which is at least `least` and not a tie with `worst`.
+bool may_be_worst(const precise_error& most, const precise_error& least, const std::optional<element>& worst);
+
 // The work space of one thread.
 class chunk_scorer {
  public:
@@ -50,7 +46,7 @@ class chunk_scorer {
   error_bounds score(const chunk& values, measurement& total, const block_observer& observer = {});
 
   // Replaces `worst` by a later element whose error is larger. Nothing below `least` can be the largest.
-  void find_worst(const chunk& values, double least, std::optional<element>& worst);
+  void find_worst(const chunk& values, const precise_error& least, std::optional<element>& worst);
 
  private:
   struct block {
@@ -58,16 +54,30 @@ class chunk_scorer {
     std::size_t offset;
     std::size_t count;
     int binade;  // Of all its inputs, or -1.
-  };
 
-  std::optional<error_bounds> score_constant_run(const block& run, measurement& total);
-  std::optional<error_bounds> score_smooth_run(const block& run, measurement& total);
+    std::uint64_t first() const { return values.first + offset; }
+    block part(std::size_t from, std::size_t length) const { return {values, offset + from, length, binade}; }
+  };
+  static constexpr std::size_t most_errors = 4096;  // At a time, so that they stay in the first-level cache.
+
+  // Shortcuts for consecutive inputs of one binade, in runs.cpp. One that returns nothing has counted nothing.
+  error_bounds score_run(const block& run, measurement& total);
+  std::optional<error_bounds> score_plateaus(const block& run, measurement& total);
+  std::optional<error_bounds> score_periodic_run(const block& run, const reference::run_values& exact,
+                                                 measurement& total);
+  std::optional<error_bounds> score_smooth_run(const block& run, const reference::expansion& exact, double shift,
+                                               measurement& total);
+  std::optional<error_bounds> score_anchored_run(const block& run, const reference::expansion& inputs,
+                                                 measurement& total);
+
+  error_bounds score_blocks(const block& parts, measurement& total, const block_observer& observer);
   error_bounds score_block(const block& part, measurement& total, const block_observer& observer);
-  error_bounds tally(const block& part, double slack, bool check_inputs, measurement& total);
-  error_bounds refer_to_judge(const block& part, float tie_window, bool check_inputs, measurement& total);
+  error_bounds tally(const block& part, error_summary summary, double slack, bool may_be_excused, measurement& total);
+  error_bounds refer_to_judge(const block& part, float tie_window, bool may_be_excused, measurement& total);
   void add_summary(const block& part, const error_summary& summary, measurement& total);
   void note(const block& part, std::size_t lane, outcome kind, std::uint64_t times, measurement& total);
   std::span<const std::uint64_t> inputs_at(const block& part, std::size_t lane);
+  const void* results_of(const block& part) const;
   std::uint64_t result_at(const block& part, std::size_t lane) const;
 
   const scoring_task& task_;

@@ -60,45 +60,6 @@ HWY_INLINE doubles load_or_zero(const double* values, std::size_t at) {
   return values != nullptr ? hn::LoadU(dd, values + at) : hn::Zero(dd);
 }
 
-template <class Load>
-bool cubic_errors(Load load, const reference::expansion exact, double unit, std::size_t count,
-                  float* HWY_RESTRICT errors) {
-  const double step = 2 / static_cast<double>(count);
-  const doubles start = hn::MulAdd(hn::Iota(dd, 0), hn::Set(dd, step), hn::Set(dd, -1));
-  const doubles stride = hn::Set(dd, step * static_cast<double>(hn::Lanes(dd)));
-  const std::size_t lanes = hn::Lanes(dd);
-  const doubles c0 = hn::Set(dd, exact.c[0]);
-  const doubles c1 = hn::Set(dd, exact.c[1]);
-
-  // Four vectors at a time, so that no chain of additions limits the loop.
-  const auto each = [&](auto body) HWY_ATTR {
-    doubles t = start;
-    const doubles twice = hn::Add(stride, stride);
-    for (std::size_t at = 0; at < count; at += 4 * lanes, t = hn::Add(t, hn::Add(twice, twice))) {
-      body(at, t);
-      body(at + lanes, hn::Add(t, stride));
-      body(at + 2 * lanes, hn::Add(t, twice));
-      body(at + 3 * lanes, hn::Add(t, hn::Add(twice, stride)));
-    }
-  };
-  if (exact.radius == 0 && hn::AllTrue(dd, hn::Eq(load(0), hn::MulAdd(start, c1, c0)))) {
-    doubles differences = hn::Zero(dd);
-    each([&](std::size_t at, doubles t)
-             HWY_ATTR { differences = hn::Or(differences, hn::Xor(load(at), hn::MulAdd(t, c1, c0))); });
-    const hn::RebindToUnsigned<decltype(dd)> du;
-    if (hn::AllTrue(du, hn::Eq(hn::BitCast(du, differences), hn::Zero(du)))) return true;
-  }
-  // Scaling by a power of two is exact.
-  const doubles inverse = hn::Set(dd, 1 / unit);
-  const doubles k[] = {hn::Mul(c0, inverse), hn::Mul(c1, inverse), hn::Set(dd, exact.c[2] / unit),
-                       hn::Set(dd, exact.c[3] / unit)};
-  each([&](std::size_t at, doubles t) HWY_ATTR {
-    const doubles z = hn::MulAdd(hn::MulAdd(hn::MulAdd(k[3], t, k[2]), t, k[1]), t, k[0]);
-    hn::StoreU(hn::Abs(hn::DemoteTo(d_narrow, hn::NegMulAdd(load(at), inverse, z))), d_narrow, errors + at);
-  });
-  return false;
-}
-
 }  // namespace
 
 bool decode_kernel(dtype type, const void* values, std::size_t count, double* value, double* radius) {
@@ -183,8 +144,9 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
     const doubles slack = hn::MulAdd(radius, inverse_unit, hn::IfThenZeroElse(one_unit, error));
 
     const auto same_sign = hn::Eq(hn::CopySign(infinity, y), hn::CopySign(infinity, z));
+    // A zero needs no judge if its sign is certainly right, or if it is misrounded whatever its sign.
     const auto plain_zero =
-        hn::And(hn::And(same_sign, hn::Lt(error, hn::Set(dd, 0.25))), hn::Or(hn::Gt(size, radius), is_exact));
+        hn::Or(hn::And(same_sign, hn::Or(hn::Gt(size, radius), is_exact)), hn::Gt(error, hn::Set(dd, 0.75)));
     const auto in_range =
         hn::And(hn::Le(hn::Add(size, radius), largest), hn::Lt(hn::Add(error, reach), hn::Set(dd, 1e38)));
     const auto ordinary = hn::And(hn::And(hn::Le(slack, hn::Set(dd, widest_error_slack)), in_range),
@@ -200,54 +162,38 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
   return hn::GetLane(hn::MaxOfLanes(dd, widest));
 }
 
-bool cubic_kernel(dtype type, const void* results, const reference::expansion& exact, double unit, std::size_t count,
-                  float* errors) {
-  if (type == dtype::f32) {
-    const auto* values = static_cast<const float*>(results);
-    return cubic_errors([=](std::size_t at) HWY_ATTR { return hn::PromoteTo(dd, hn::LoadU(d_narrow, values + at)); },
-                        exact, unit, count, errors);
-  }
-  thread_local std::vector<double> decoded;
-  decoded.resize(2 * count);
-  const double* values = decoded.data();
-  if (!decode_kernel(type, results, count, decoded.data(), &decoded[count])) {
-    std::fill_n(errors, count, std::nanf(""));
-    return false;
-  }
-  return cubic_errors([=](std::size_t at) HWY_ATTR { return hn::LoadU(dd, values + at); }, exact, unit, count, errors);
-}
-
-error_summary summary_kernel(const float* errors, std::size_t count, float tie_window) {
+error_summary summary_kernel(const float* errors, std::size_t count) {
   const hn::RebindToSigned<decltype(df)> di;
-  const auto tally = [&](auto total, auto mask)
-                         HWY_ATTR { return hn::Sub(total, hn::VecFromMask(di, hn::RebindMask(di, mask))); };
   // Floats that are not negative order as their bits do, and no_error is negative as an integer too.
   const hn::RebindToUnsigned<decltype(df)> du;
   auto least = hn::Set(du, 0x7f800000);
   auto most = hn::BitCast(di, hn::Set(df, no_error));
   auto sum = hn::Zero(df);
   auto without = hn::Zero(di);
-  auto below = hn::Zero(di);
-  auto above = hn::Zero(di);
   const auto add = [&](std::size_t at) HWY_ATTR {
-    const auto error = hn::LoadU(df, errors + at);
+    const auto error = hn::BitCast(di, hn::LoadU(df, errors + at));
     least = hn::Min(least, hn::BitCast(du, error));
-    most = hn::Max(most, hn::BitCast(di, error));
-    without = hn::Sub(without, hn::BroadcastSignBit(hn::BitCast(di, error)));
-    below = tally(below, hn::Lt(error, hn::Set(df, 0.5F - tie_window)));
-    above = tally(above, hn::Gt(error, hn::Set(df, 0.5F + tie_window)));
-    return hn::Mul(hn::ZeroIfNegative(error), hn::Set(df, 0x1p-14F));  // So that the sum cannot overflow.
+    most = hn::Max(most, error);
+    without = hn::Sub(without, hn::BroadcastSignBit(error));
+    return hn::Mul(hn::BitCast(df, hn::Max(error, hn::Zero(di))), hn::Set(df, 0x1p-14F));  // The sum cannot overflow.
   };
   for (std::size_t at = 0; at < count; at += 2 * hn::Lanes(df))
     sum = hn::Add(sum, hn::Add(add(at), add(at + hn::Lanes(df))));
-  const auto total = [&](auto counts)
-                         HWY_ATTR { return static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(di, counts))); };
   return {std::bit_cast<float>(hn::GetLane(hn::MinOfLanes(du, least))),
           std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(di, most))),
           static_cast<double>(hn::GetLane(hn::SumOfLanes(df, sum))) * 0x1p14,
-          count - total(without),
-          total(below),
-          total(above)};
+          count - static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(di, without)))};
+}
+
+std::size_t find_kernel(const float* errors, std::size_t from, std::size_t count, float low, float high) {
+  const auto all_outside = [&](std::size_t at) HWY_ATTR {
+    const auto error = hn::LoadU(df, errors + at);
+    const auto above = hn::And(hn::Gt(error, hn::Set(df, high)), hn::Lt(error, hn::Set(df, HUGE_VALF)));
+    return hn::AllTrue(df, hn::Or(hn::Lt(error, hn::Set(df, low)), above));
+  };
+  while (from + hn::Lanes(df) <= count && all_outside(from)) from += hn::Lanes(df);
+  while (from < count && (errors[from] < low || (errors[from] > high && errors[from] < HUGE_VALF))) ++from;
+  return from;
 }
 
 std::size_t count_kernel(const float* errors, std::size_t count, float edge) {
@@ -272,7 +218,7 @@ namespace ulpgate {
 
 HWY_EXPORT(decode_kernel);
 HWY_EXPORT(ball_kernel);
-HWY_EXPORT(cubic_kernel);
+HWY_EXPORT(find_kernel);
 HWY_EXPORT(summary_kernel);
 HWY_EXPORT(count_kernel);
 
@@ -285,13 +231,12 @@ double errors_from_balls(dtype type, const double* results, reference::ball_arra
   return HWY_DYNAMIC_DISPATCH(ball_kernel)(type, results, exact, unit, count, errors);
 }
 
-bool errors_from_cubic(dtype type, const void* results, const reference::expansion& exact, double unit,
-                       std::size_t count, float* errors) {
-  return HWY_DYNAMIC_DISPATCH(cubic_kernel)(type, results, exact, unit, count, errors);
+error_summary summarise_errors(const float* errors, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(summary_kernel)(errors, count);
 }
 
-error_summary summarise_errors(const float* errors, std::size_t count, float tie_window) {
-  return HWY_DYNAMIC_DISPATCH(summary_kernel)(errors, count, tie_window);
+std::size_t find_error_between(const float* errors, std::size_t from, std::size_t count, float low, float high) {
+  return HWY_DYNAMIC_DISPATCH(find_kernel)(errors, from, count, low, high);
 }
 
 std::size_t count_errors_above(const float* errors, std::size_t count, float edge) {

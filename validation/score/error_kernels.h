@@ -8,13 +8,12 @@
 #include <cstdint>
 
 #include "reference/array_kernels.h"
-#include "reference/expansion.h"
 #include "validation/score/encoding.h"
+#include "validation/score/settle.h"
 
 namespace ulpgate {
 
 constexpr std::size_t error_group = 32;
-constexpr float no_error = -1;
 constexpr double widest_error_slack = 0x1p-16;  // Less certain errors go to the judge.
 constexpr double float_error_slack = 0x1p-22;   // Relative; covers storing an error as a float.
 
@@ -27,18 +26,15 @@ double errors_from_balls(dtype type, const double* results, reference::ball_arra
 
 struct error_summary {
   float least = 0;
-  float most = no_error;
+  float most = no_error;  // NaN if any error is.
   double sum = 0;
   std::size_t with_error = 0;
-  std::size_t below_tie = 0;  // Certainly, and those without an error.
-  std::size_t above_tie = 0;  // Certainly.
 };
 
-// For a run whose exact values share one unit. True if every error is zero; `errors` is then not written.
-bool errors_from_cubic(dtype type, const void* results, const reference::expansion& exact, double unit,
-                       std::size_t count, float* errors);
-
-error_summary summarise_errors(const float* errors, std::size_t count, float tie_window);
+error_summary summarise_errors(const float* errors, std::size_t count);
 std::size_t count_errors_above(const float* errors, std::size_t count, float edge);
+
+// The first lane from `from` on whose error is neither below `low` nor finite and above `high`, or else `count`.
+std::size_t find_error_between(const float* errors, std::size_t from, std::size_t count, float low, float high);
 
 }  // namespace ulpgate

@@ -1,34 +1,84 @@
 // The tries in double.
 #include "validation/score/settle.h"
 
+#include <bit>
+
+#include "reference/anchor.h"
 #include "validation/score/gather.h"
 
 namespace ulpgate {
 namespace {
 
-std::optional<settled> try_double(const scoring_rules& rules, const evidence_for<double>& known, std::uint64_t result,
-                                  double widest) {
-  const std::optional<finding<double>> found = judge<double>(rules, result, false)(known);
+using number = reference::interval<double>;
+
+constexpr double widest_single_error = 0x1p-16;
+constexpr double widest_shared_error = 0x1p-20;
+
+std::optional<settled> try_double(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
+                                  std::uint64_t result, const number* exact, double widest) {
+  const evidence_for<double> known = gather<double>(
+      task, unit, inputs,
+      [&](std::span<const reference::exact_value> values) { return reference::enclose(*task.reference, values); },
+      exact);
+  const std::optional<finding<double>> found = judge<double>(task.rules, result, false)(known);
   if (!found) return {};
-  const double exact = std::abs(known.exact.low) < std::abs(known.exact.high) ? known.exact.low : known.exact.high;
-  if (!found->error) return settled{found->kind, false, 0, 0, exact};
+  const double inner = std::abs(known.exact.low) < std::abs(known.exact.high) ? known.exact.low : known.exact.high;
+  if (!found->error) return settled{found->kind, false, {}, inner};
   if (!(found->error->high - found->error->low <= widest * (1 + found->error->low))) return {};
-  return settled{found->kind, true, found->error->low, found->error->high, exact};
+  return settled{found->kind, true, {found->error->low, found->error->high}, inner};
+}
+
+std::optional<settled> try_anchored(const scoring_task& task, std::span<const std::uint64_t> inputs,
+                                    std::span<const reference::anchored> values, std::uint64_t result, double widest) {
+  if (is_integer(task.rules.result)) return {};
+  const auto [anchor, slope, offset] = reference::enclose_anchored(*task.reference, values);
+  if (anchor == 0 || std::bit_cast<std::uint64_t>(anchor) % 256 != 0 || !offset.nonzero) return {};
+
+  // No tie or power of two lies between a short anchor and the next double, so all values there score as that does.
+  const double beside = std::nextafter(anchor, offset.is_negative() ? -HUGE_VAL : HUGE_VAL);
+  const number sum = number(anchor) + offset;
+  const number exact = offset.is_negative() ? -larger(-sum, number(-beside)) : larger(sum, number(beside));
+  std::optional<settled> found = try_double(task, unit_of::result, inputs, result, &exact, widest);
+  if (!found || !found->has_error) return found;
+
+  const auto [precision, max_exponent] = format_of(task.rules.result);
+  const int place = reference::last_place(magnitude_of(exact).low, precision, max_exponent);
+  const number gap = number(anchor) - number(decode(task.rules.result, result).high);
+  if (!gap.is_point() || place != reference::last_place(magnitude_of(exact).high, precision, max_exponent) ||
+      (gap.low != 0 && magnitude_of(offset).high > std::abs(gap.low)))
+    return {};
+  const number tail = gap.low == 0 ? magnitude_of(offset) : gap.low > 0 ? offset : -offset;
+  found->error.least = {{std::ldexp(std::abs(gap.low), -place), std::ldexp(tail.low, -place)}};
+  found->error.most = {{std::ldexp(std::abs(gap.low), -place), std::ldexp(tail.high, -place)}};
+  return found;
 }
 
 }  // namespace
 
+void error_bounds::include(const error_bounds& other) {
+  const auto raise = [](precise_error& bound, const precise_error& to) {
+    if ((to.parts[0] - bound.parts[0]) + (to.parts[1] - bound.parts[1]) > 0) bound = to;
+  };
+  raise(least, other.least);
+  raise(most, other.most);
+}
+
 settled settle(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs, std::uint64_t result,
-               const reference::interval<double>* hint) {
-  const auto enclose = [&](std::span<const reference::exact_value> values) {
-    return reference::enclose(*task.reference, values);
-  };
-  const auto attempt = [&](const reference::interval<double>* known) {
-    return try_double(task.rules, gather<double>(task, unit, inputs, enclose, known), result, 0x1p-16);
-  };
-  std::optional<settled> found = attempt(hint);
-  if (!found && hint != nullptr) found = attempt(nullptr);
+               const number* hint) {
+  std::optional<settled> found = try_double(task, unit, inputs, result, hint, widest_single_error);
+  if (!found && hint != nullptr) found = try_double(task, unit, inputs, result, nullptr, widest_single_error);
+  if (!found && unit == unit_of::result) found = settle_finely(task, inputs, result);
   return found ? *found : settle_precisely(task, unit, inputs, result);
+}
+
+std::optional<settled> settle_finely(const scoring_task& task, std::span<const std::uint64_t> inputs,
+                                     std::uint64_t result) {
+  reference::anchored values[most_inputs];
+  for (std::size_t at = 0; at < inputs.size(); ++at) {
+    const auto [high, low] = decode(task.inputs[at], inputs[at]);
+    values[at] = {high, 0, low};
+  }
+  return try_anchored(task, inputs, values, result, widest_single_error);
 }
 
 std::optional<settled> settle_range(const scoring_task& task, std::uint64_t first, std::uint64_t last,
@@ -39,11 +89,16 @@ std::optional<settled> settle_range(const scoring_task& task, std::uint64_t firs
   const bool alike = std::isnan(a) == std::isnan(b) && is_subnormal(type, first) == is_subnormal(type, last) &&
                      is_out_of_domain(task.rules, a) == is_out_of_domain(task.rules, b);
   if (!alike) return {};
-  const reference::interval<double> exact = reference::enclose_range(*task.reference, {std::min(a, b), std::max(a, b)});
-  const auto enclose = [&](std::span<const reference::exact_value> values) {
-    return reference::enclose(*task.reference, values);
-  };
-  return try_double(task.rules, gather<double>(task, unit_of::result, {&first, 1}, enclose, &exact), result, 0x1p-20);
+  const number range(std::min(a, b), std::max(a, b));
+  const number exact = reference::enclose_range(*task.reference, range);
+  const auto found = try_double(task, unit_of::result, {&first, 1}, result, &exact, widest_shared_error);
+
+  // Where a function has all but reached its limit, a wrong result has nearly the same error over many binades.
+  const bool is_flat = exact.high - exact.low < magnitude_of(exact).low * 0x1p-30;
+  if (!is_flat || (found && found->error.rough_most() < 0.25)) return found;
+  const auto finer =
+      try_anchored(task, {&first, 1}, std::array{reference::anchored{0, 0, range}}, result, widest_shared_error);
+  return finer ? finer : found;
 }
 
 bool flushing_explains(scoring_task task, const element& found) {

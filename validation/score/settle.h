@@ -10,11 +10,25 @@
 
 namespace ulpgate {
 
+constexpr float no_error = -1;
+
+// An error, or the largest of a set, lies between these. Both are no_error if there is none.
+struct error_bounds {
+  precise_error least{{no_error}};
+  precise_error most{{no_error}};
+
+  error_bounds() = default;
+  error_bounds(double low, double high) : least{{low}}, most{{high}} {}
+
+  double rough_least() const { return least.parts[0] + least.parts[1]; }
+  double rough_most() const { return most.parts[0] + most.parts[1]; }
+  void include(const error_bounds& other);
+};
+
 struct settled {
   outcome kind = outcome::undecided;
   bool has_error = false;
-  double least_error = 0;
-  double most_error = 0;
+  error_bounds error;
   double exact = 0;  // Approximate.
 };
 
@@ -23,7 +37,12 @@ struct settled {
 settled settle(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs, std::uint64_t result,
                const reference::interval<double>* hint = nullptr);
 
-// The same for one result that all inputs from `first` to `last` share. Empty unless they all score alike.
+// Where the exact value lies just beside a short one, as tanh(30) does beside 1, this bounds the error finely enough
+// to tell ties. Otherwise it is empty.
+std::optional<settled> settle_finely(const scoring_task& task, std::span<const std::uint64_t> inputs,
+                                     std::uint64_t result);
+
+// As settle, for one result that all inputs from `first` to `last` share. Empty unless they all score alike.
 std::optional<settled> settle_range(const scoring_task& task, std::uint64_t first, std::uint64_t last,
                                     std::uint64_t result);
 

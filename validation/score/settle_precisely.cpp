@@ -73,7 +73,7 @@ std::optional<attempt_result> attempt(const scoring_rules& rules, const evidence
   if (decided && found->error) {
     const double low = approximate(interval<Real>(found->error->low));
     const double high = approximate(interval<Real>(found->error->high));
-    scored.rough = {kind, true, low * (1 - 0x1p-52), found->error->high <= high ? high : high * (1 + 0x1p-52), exact};
+    scored.rough = {kind, true, {low * (1 - 0x1p-52), found->error->high <= high ? high : high * (1 + 0x1p-52)}, exact};
     if (fully) scored.full.error = split(*found->error);
   }
   return scored;

@@ -55,7 +55,7 @@ struct worker {
     if (!options.observed_above) return scorer.score(values, total, options.observer);
     const std::uint64_t mismatches = total.counts[outcome::special_mismatch];
     const error_bounds bounds = scorer.score(values, total);
-    if (bounds.most > *options.observed_above || total.counts[outcome::special_mismatch] != mismatches) {
+    if (bounds.rough_most() > *options.observed_above || total.counts[outcome::special_mismatch] != mismatches) {
       measurement counted_already;
       scorer.score(values, counted_already, options.observer);
     }
@@ -65,14 +65,14 @@ struct worker {
   chunk_runner runner;
   chunk_scorer scorer;
   measurement total;
-  double least = no_error;
+  error_bounds largest;
 };
 
 measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& inputs, const subject& compute,
                      const sweep_options& options) {
   const std::size_t chunks = (inputs.count + chunk_length - 1) / chunk_length;
   const std::size_t stretches = (chunks + chunks_per_stretch - 1) / chunks_per_stretch;
-  std::vector<double> most(chunks, no_error);
+  std::vector<precise_error> most(chunks, error_bounds{}.most);
   std::vector<double> error_sums(stretches);  // Added in order, whichever thread found them.
   std::deque<worker> workers;
   const std::size_t threads = std::clamp<std::size_t>(stretches, 1, thread_count(options.threads));
@@ -90,24 +90,22 @@ measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& in
       mine.total.digest += hash_bytes(values.results, values.count * size_of(task.rules.result), index);
       const error_bounds bounds = mine.score(values, options);
       most[index] = bounds.most;
-      mine.least = std::max(mine.least, bounds.least);
+      mine.largest.include(bounds);
     }
     error_sums[stretch] = std::exchange(mine.total.error_sum, 0);
     if (options.progress) options.progress(mine.total.count - before);
   });
 
   measurement total;
-  double least = 0;
+  error_bounds largest(0, 0);
   for (const worker& each : workers) {
     total.merge(each.total);
-    least = std::max(least, each.least);
+    largest.include(each.largest);
   }
   total.error_sum = std::accumulate(error_sums.begin(), error_sums.end(), 0.0);
   for (std::size_t index = 0; index < chunks; ++index) {
-    if (most[index] < least - 0x1p-100 ||
-        (total.worst && !precise_error{{most[index]}}.exceeds(total.worst->error.value())))
-      continue;
-    workers[0].scorer.find_worst(workers[0].runner.run(index), least, total.worst);
+    if (may_be_worst(most[index], largest.least, total.worst))
+      workers[0].scorer.find_worst(workers[0].runner.run(index), largest.least, total.worst);
   }
   return total;
 }

@@ -1,6 +1,7 @@
 // The tiers of the reference, against mpmath and against each other.
 #include <fmt/format.h>
 
+#include "reference/anchor.h"
 #include "reference/arrays.h"
 #include "reference/definitions.h"
 #include "reference/enclose.h"
@@ -234,33 +235,92 @@ BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_multiprecision_value_of_composite_formu
   }
 }
 
-BOOST_AUTO_TEST_CASE(an_expansion_holds_every_value_of_its_run) {
-  constexpr std::size_t run = 4096;
+BOOST_AUTO_TEST_CASE(an_expansion_and_its_cubics_hold_every_value_of_the_run) {
+  std::vector<std::string> texts = {meaning::rsqrt,
+                                    meaning::reciprocal,
+                                    meaning::relu,
+                                    "x / (1 + exp(-x))",
+                                    "x * x - 3 * x",
+                                    "where(x < 1, -x, 0.1 * x)",
+                                    "where(x > 0, x, exp(x) - 1)",
+                                    "abs(x) ** 1.7",
+                                    "log(1 + exp(x))",
+                                    "0.5 * x * (1 + erf(x / sqrt(2)))",
+                                    "asin(x / 50)",
+                                    "acos(x / 50)",
+                                    "atanh(x / 50)",
+                                    "acosh(1 + abs(x))"};
+  for (const std::string name : {"abs", "sqrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sin", "cos",
+                                 "tan", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc"})
+    texts.push_back(name + "(x)");
   random_stream random(23);
-  for (const std::string text :
-       {meaning::exp, meaning::ln, meaning::sqrt, meaning::rsqrt, meaning::reciprocal, meaning::trunc, meaning::relu,
-        meaning::abs, "x / (1 + exp(-x))", "x * x - 3 * x", "where(x < 1, -x, 0.1 * x)", "erf(x)"}) {
+  for (const std::string& text : texts) {
     const formula definition(text, {"x"});
-    std::size_t expanded = 0;
-    for (int turn = 0; turn < 200; ++turn) {
+    std::size_t narrow = 0;
+    for (int turn = 0; turn < 120; ++turn) {
+      // In the long runs, the remainder is far larger than the rounding.
+      const std::size_t run = turn % 3 == 0 ? 1 << 20 : 1 << 14;
       const std::uint64_t bits =
-          (turn % 2 == 0 ? random.bits() >> 32 : encode(dtype::f32, 20 * random.bell())) / run * run;
+          (turn % 2 == 0 ? random.bits() >> 32 : encode(dtype::f32, 3 * random.bell())) / run * run;
       const double first = decode(dtype::f32, bits).high;
-      const auto cubic = std::isfinite(first)
-                             ? expand(definition, first, decode(dtype::f32, bits + 1).high - first, run)
-                             : std::nullopt;
-      if (!cubic) continue;
-      ++expanded;
-      for (const std::uint64_t at : {std::uint64_t{0}, random.below(run), std::uint64_t{run - 1}}) {
-        const double t = 2 * static_cast<double>(at) / run - 1;
-        const double value = ((cubic->c[3] * t + cubic->c[2]) * t + cubic->c[1]) * t + cubic->c[0];
+      const expansion inputs = evenly_spaced(first, decode(dtype::f32, bits + 1).high - first, run);
+      const auto found = std::isfinite(first) ? expand(definition, inputs, run) : std::nullopt;
+      if (!found) continue;
+      narrow += found->curve.radius <= found->curve.size() * 0x1p-41 ? 1 : 0;
+      for (const std::size_t at : {std::size_t{0}, std::size_t{random.below(run)}, run - 1}) {
         const interval<long_real> exact = precisely(text, decode(dtype::f32, bits + at).high);
-        BOOST_TEST_REQUIRE(
-            (exact.high >= long_real(value) - cubic->radius && exact.low <= long_real(value) + cubic->radius),
-            text << " at " << hex_of(dtype::f32, bits + at));
+        const auto holds = [&](const expansion& curve, std::size_t n) {
+          long_real value = 0;
+          for (std::size_t k = curve.c.size(); k-- > 0;) value = value * (2.0 * (at % n) / n - 1) + curve.c[k];
+          return exact.high >= value - curve.radius && exact.low <= value + curve.radius;
+        };
+        BOOST_TEST_REQUIRE((holds(found->curve, run) && holds(found->curve.cubic_part(at / (run / 4), 4), run / 4)),
+                           text << " at " << hex_of(dtype::f32, bits + at));
       }
     }
-    BOOST_TEST(expanded > 60U, text);
+    BOOST_TEST(narrow > 15U, text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_anchor_tells_the_side_and_holds_the_value) {
+  const std::tuple<const char*, double, double, bool> cases[] = {
+      {"tanh(x)", 50, 1, false},
+      {"tanh(x)", -30, -1, true},
+      {"erf(x)", 9, 1, false},
+      {"erfc(x)", -9, 2, false},
+      {"erfc(x)", -0x1p-80, 1, true},
+      {"expm1(x)", -90, -1, true},
+      {"exp(x)", 0x1p-140, 1, true},
+      {"exp2(x)", -0x1p-70, 1, false},
+      {"cos(x)", 0x1p-90, 1, false},
+      {"cosh(x)", -0x1p-90, 1, true},
+      {"sigmoid(x)", 0x1p-100, 0.5, true},
+      {"sigmoid(x)", 80, 1, false},
+      {"x * sigmoid(x)", 64, 64, false},
+      {"x / (1 + exp(-x))", -0x3p-149, -0x3p-150, true},
+      {"0.5 * x * (1 + erf(x / sqrt(2)))", 0x3p-149, 0x3p-150, true},
+      {"x * min(max(x + 3, 0), 6) / 6", 0x1p-149, 0x1p-150, true}};
+  for (const auto& [text, x, anchor, is_above] : cases) {
+    const anchored found = enclose_anchored(formula(text, {"x"}), std::array{anchored{x}});
+    const interval<longest_real> rest = precisely<longest_real>(text, x) - interval<longest_real>(anchor);
+    BOOST_TEST((found.centre == anchor && found.offset.nonzero && found.offset.is_negative() != is_above), text);
+    BOOST_TEST((found.offset.low <= rest.low && rest.high <= found.offset.high), text);
+  }
+}
+
+// Adding 0 first hides each form from the parser.
+BOOST_AUTO_TEST_CASE(forms_that_cancel_keep_their_value_and_need_no_multiprecision) {
+  const std::pair<const char*, const char*> forms[] = {
+      {"1 + erf(x)", "1 + (0 + erf(x))"}, {"1 - erf(x)", "1 - (0 + erf(x))"},
+      {"tanh(x) + 1", "0 + tanh(x) + 1"}, {"1 - tanh(x)", "1 - (0 + tanh(x))"},
+      {"exp(x) - 1", "0 + exp(x) - 1"},   {"1 - exp(x)", "1 - (0 + exp(x))"},
+      {"log(x + 1)", "log(0 + (x + 1))"}, {"log(1 + exp(x))", "log(0 + (1 + exp(x)))"}};
+  for (const auto& [text, hidden] : forms) {
+    for (const double x : {0.0, -0.0, 0x1p-60, -0x1p-60, 0.75, -1.0, 9.0, -9.0, HUGE_VAL, -HUGE_VAL, std::nan("")}) {
+      const interval<double> found = enclose(formula(text, {"x"}), std::array{exact_value{x}});
+      BOOST_TEST(agree(precisely(hidden, x), found), text << " at " << x);
+      BOOST_TEST((found.is_special() || found.high - found.low <= std::abs(found.low) * 0x1p-42), text << " at " << x);
+    }
   }
 }
 

@@ -32,14 +32,14 @@ std::string_view outcome_of(const std::string& text, const scoring_rules& rules,
 cell only_cell(const cell_filter& filter, bool full = false) { return run_suite({filter, full}).measured.cells.at(0); }
 
 // Scores consecutive inputs by the vector passes, and again one by one in multiprecision.
-void compare_with_judge(const cell_plan& plan, std::uint64_t first, bool spoil) {
-  constexpr std::size_t count = 4096;
-  const scoring_task task = task_of(plan);
+void compare_with_judge(const std::string& name, const scoring_task& task, const subject& compute, std::uint64_t first,
+                        std::size_t count, bool spoil) {
+  const dtype input = task.inputs[0];
   std::vector<std::uint32_t> inputs(count);
   std::vector<std::uint64_t> results(count);
-  for (std::size_t at = 0; at < count; ++at) set_bits_at(plan.input, inputs.data(), at, first + at);
+  for (std::size_t at = 0; at < count; ++at) set_bits_at(input, inputs.data(), at, first + at);
   const std::array<const void*, 1> pointers{inputs.data()};
-  subject_of(plan)(first, count, pointers, results.data());
+  compute(first, count, pointers, results.data());
   const dtype type = task.rules.result;
   random_stream random(first);
   for (int turn = 0; spoil && turn < 12; ++turn) {
@@ -66,12 +66,13 @@ void compare_with_judge(const cell_plan& plan, std::uint64_t first, bool spoil) 
   const chunk values{first, count, pointers, results.data(), true};
   const error_bounds bounds = scorer.score(values, found);
   scorer.find_worst(values, bounds.least, found.worst);
-  BOOST_TEST_CONTEXT(plan.key.text() << " from " << hex_of(plan.input, first) << (spoil ? ", spoiled" : "")) {
+  BOOST_TEST_CONTEXT(name << " from " << hex_of(input, first) << (spoil ? ", spoiled" : "")) {
     for (const outcome kind : counted_outcomes) BOOST_TEST(found.counts[kind] == expected.counts[kind], name_of(kind));
     BOOST_TEST(found.scored() == expected.scored());
     BOOST_TEST(found.max_ulp() == expected.max_ulp());
     BOOST_TEST(found.worst.value_or(element{}).index == expected.worst.value_or(element{}).index);
-    BOOST_TEST((!found.worst || (bounds.least <= found.max_ulp() && bounds.most >= found.max_ulp())));
+    BOOST_TEST((!found.worst || (!bounds.least.exceeds(found.worst->error.value()) &&
+                                 !found.worst->error.value().exceeds(bounds.most))));
     BOOST_TEST((expected.max_ulp() > 1e37 ||
                 std::abs(found.mean_ulp() - expected.mean_ulp()) <= 1e-4 * (1 + expected.mean_ulp())));
   }
@@ -145,13 +146,57 @@ BOOST_AUTO_TEST_CASE(the_vector_passes_agree_with_the_judge) {
       {{"abs", "default", "f32", "2201"}, {0x80001000, 0xc0000000}},
       {{"cast", "f16_rint+saturate", "f32", "2201"}, {0x33000000, 0x3f801000, 0x477ff000, 0x50000000}},
       {{"cast", "i32_floor", "f32", "2201"}, {0xce000000, 0x4f000000}},
-      {{"cast", "f32_rint", "i32", "2201"}, {0x01000000}},
+      {{"cast", "f32_rint", "i32", "2201"}, {0x01000000, 0x90000000}},
+      {{"cast", "f32_ceil", "i32", "2201"}, {0x03fff000, 0xc0000000}},
+      {{"cast", "bf16_ceil", "f32", "2201"}, {0x00010000, 0x7f7f0000}},
+      {{"cast", "i64_round", "f32", "2201"}, {0x46800000, 0xc8000000, 0x5efff000}},
       {{"exp", "saturate", "f16", "3510"}, {0x4000, 0xc000}}};
   for (const auto& [key, starts] : runs) {
+    const cell_plan& plan = *plans_matching({{key.op}, {key.variant}, {key.dtype}, {key.arch}}).at(0);
     for (const std::uint64_t first : starts) {
       for (const bool spoil : {false, true})
-        compare_with_judge(*plans_matching({{key.op}, {key.variant}, {key.dtype}, {key.arch}}).at(0), first, spoil);
+        compare_with_judge(key.text(), task_of(plan), subject_of(plan), first, 4096, spoil);
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(runs_of_poor_results_agree_with_the_judge) {
+  struct poor_run {
+    const char* formula;
+    float (*function)(float);
+    std::uint64_t first;
+    bool flush = false;
+    std::size_t count = 1024;
+  };
+  const poor_run runs[] = {
+      {"tanh(x)", [](float) { return 0.9998F; }, 0x41c00000},
+      {"tanh(x)", [](float) { return 0.0F; }, 0xc2200000},
+      {"tanh(x)", [](float x) { return 1 - std::fmod(x, 0x1p-15F); }, 0x42000000},
+      {"tanh(x)", [](float) { return NAN; }, 0x60000000},
+      {"tanh(x)", [](float x) { return x * 1.001F; }, 0x3a7fc000, false, 16384},
+      {"sigmoid(x)", [](float) { return 0.499F; }, 0x10000000},
+      {"sigmoid(x)", [](float) { return 0.499F; }, 0x90000000},
+      {"x * sigmoid(x)", [](float x) { return x / 2; }, 0x00001000},
+      {"x * sigmoid(x)", [](float x) { return x / 2; }, 0x80801000, true},
+      {"x * sigmoid(x)", [](float) { return 0.0F; }, 0xc2b00000},
+      {"exp(x)", [](float x) { return std::fmod(x, 0x1p-16F) == 0 ? 0 : std::exp(x) * 1.1F; }, 0xc2b40000, true},
+      {"exp(x)", [](float x) { return std::fmod(x, 0x1p-16F) == 0 ? -0.0F : 0.0F; }, 0xc2d20000},
+      {"log(x)", [](float x) { return std::log(x) + 1; }, 0x00400000, true},
+      {"sqrt(x)", [](float x) { return std::fmod(x, 0x1p-148F) == 0 ? 0 : std::sqrt(x); }, 0x00400000, true},
+      {"x", [](float x) { return x + 0x1p-22F; }, 0x3ffffc00},
+      {"x / 2", [](float x) { return x / 2; }, 0x00800000},
+      {"floor(x)", [](float x) { return std::rint(x); }, 0x49000000},
+      {"sin(x)", [](float x) { return std::sin(x); }, 0x7e000000},
+      {"log1p(x)", [](float x) { return std::log(1 + x); }, 0x3c000000}};
+  for (const poor_run& run : runs) {
+    const subject compute = [&](std::uint64_t, std::size_t count, std::span<const void* const> in, void* out) {
+      for (std::size_t at = 0; at < count; ++at) {
+        const float result = run.function(static_cast<float>(decode(dtype::f32, bits_at(dtype::f32, in[0], at)).high));
+        set_bits_at(dtype::f32, out, at, std::bit_cast<std::uint32_t>(result));
+      }
+    };
+    compare_with_judge(run.formula, task_for(run.formula, {dtype::f32, run.flush}), compute, run.first, run.count,
+                       false);
   }
 }
 
