@@ -28,16 +28,19 @@ foreach(name core composite masks)
   endforeach()
 endforeach()
 
+# Boost.Test runs a disabled case if its suite is named, so this one is excluded as well.
+set(browser_case reports/a_reader_filters_opens_a_cell_and_follows_its_link)
+
 # Every suite that is not named here runs under `others`.
 set(suites lanes references scoring compiling commands dumps gating reports manual)
 foreach(suite IN LISTS suites)
-  add_test(NAME ${suite} COMMAND ulpgate_tests --run_test=${suite})
+  add_test(NAME ${suite} COMMAND ulpgate_tests --run_test=${suite} --run_test=!${browser_case})
   list(APPEND exclusions --run_test=!${suite})
 endforeach()
 add_test(NAME others COMMAND ulpgate_tests ${exclusions})
 
 find_program(chromium chromium)
-add_test(NAME browser COMMAND ulpgate_tests --run_test=reports/a_reader_filters_opens_a_cell_and_follows_its_link)
+add_test(NAME browser COMMAND ulpgate_tests --run_test=${browser_case})
 if(NOT chromium)
   set_tests_properties(browser PROPERTIES DISABLED TRUE)
 endif()
