@@ -7,41 +7,43 @@
 
 namespace ulpgate {
 
-// The API's functions, under the vendor's names, so that a compile error reads like the call that caused it.
-enum class api : std::uint8_t {
-  Relu,
-  Exp,
-  Ln,
-  Abs,
-  Reciprocal,
-  Rsqrt,
-  Sqrt,
-  Not,
-  Neg,
-  Add,
-  Sub,
-  Mul,
-  Div,
-  Max,
-  Min,
-  Adds,
-  Muls,
-  Maxs,
-  Mins,
-  MulAddDst,
-  Duplicate,
-  Cast,
-  Compare,
-  Select,
-  ReduceSum,
-  Trunc,
-  ClampMax,
-  ClampMin,
-  Clamp,
-  WelfordUpdate,
-  WelfordFinalize,
-};
+// The functions whose types differ between architectures, under the vendor's names, so that a compile error reads like
+// the call that caused it. After each come the other functions that its types govern.
+// clang-format off
+#define ULPGATE_FOR_EACH_API(X)                                                                                \
+  X(Relu, "") X(Exp, "") X(Ln, "") X(Abs, "") X(Reciprocal, "") X(Rsqrt, "") X(Sqrt, "") X(Not, "") X(Neg, "") \
+  X(Add, "") X(Sub, "") X(Mul, "") X(Div, "") X(Max, "") X(Min, "") X(And, "") X(Or, "")                       \
+  X(Adds, "") X(Muls, "") X(Maxs, "") X(Mins, "") X(ShiftLeft, "") X(ShiftRight, "") X(LeakyRelu, "")          \
+  X(AddRelu, "") X(SubRelu, "") X(MulAddDst, "") X(Axpy, "") X(FusedMulAdd, "")                                \
+  X(MulAddRelu, "FusedMulAddRelu") X(Cast, "") X(Compare, "Compares CompareScalar") X(Select, "")              \
+  X(ReduceSum, "WholeReduceSum BlockReduceSum PairReduceSum ReduceRepeat ReduceDataBlock ReducePairElem")                                                  \
+  X(ReduceMax, "WholeReduceMax BlockReduceMax") X(ReduceMin, "WholeReduceMin BlockReduceMin")                  \
+  X(Duplicate, "") X(Copy, "") X(Brcb, "") X(Gather, "") X(GatherMask, "") X(CreateVecIndex, "")               \
+  X(Transpose, "") X(TransDataTo5HD, "") X(DataCopyPad, "SetPadValue")                                         \
+  X(SetAtomicAdd, "") X(SetAtomicMax, "SetAtomicMin")                                                          \
+  X(Trunc, "") X(Floor, "") X(Ceil, "") X(Round, "") X(Sign, "") X(Log, "") X(Tanh, "") X(Sigmoid, "")         \
+  X(Silu, "") X(Sin, "") X(Cos, "") X(Erf, "") X(Gelu, "") X(ArithProgression, "") X(Broadcast, "BroadCast")   \
+  X(ClampMax, "") X(ClampMin, "") X(Clamp, "") X(WelfordUpdate, "") X(WelfordFinalize, "")
+// clang-format on
+
+// The rest of the API, which does not depend on the architecture: each group's title and names.
+constexpr const char* common_api[][2] = {
+    {"Tensors", "LocalTensor GlobalTensor ListTensorDesc TensorDesc"},
+    {"Buffers", "TPipe TQue TQueBind TBuf GetTPipePtr PopStackBuffer"},
+    {"Copies", "DataCopy InitGlobalMemory InitOutput Fill SetAtomicType SetAtomicNone DisableDmaAtomic"},
+    {"Registers", "SetVectorMask ResetMask SetMaskCount SetMaskNorm GetCmpMask SetCmpMask SetDeqScale"},
+    {"Saturation", "GetSaturationFlag SetSaturationFlag"},
+    {"Cores", "GetBlockIdx GetBlockNum GetSubBlockIdx GetTaskRation GetUserWorkspace SyncAll"},
+    {"Scalars", "DivCeil AlignUp CeilDivision GetDataBlockSizeInBytes ToFloat ToBfloat16 IsSameType SupportType"},
+    {"No effect", "PipeBarrier SetFlag WaitFlag TQueSync DataCacheCleanAndInvalid SetSysWorkspace PRINTF DumpTensor"}};
+
+#define ULPGATE_ENUMERATOR(name, others) name,
+enum class api : std::uint8_t { ULPGATE_FOR_EACH_API(ULPGATE_ENUMERATOR) };
+#undef ULPGATE_ENUMERATOR
 constexpr int api_count = static_cast<int>(api::WelfordFinalize) + 1;
+using api_set = enum_set<api, __uint128_t>;
+
+constexpr bool is_high_level(api function) { return function >= api::Trunc; }
 
 // Level 2 takes a count; level 0 takes one of two kinds of mask.
 enum class call_form : std::uint8_t { count, continuous_mask, bit_mask };
@@ -81,6 +83,9 @@ struct call_kind {
   RoundMode mode = RoundMode::CAST_NONE;
   CMPMODE comparison = CMPMODE::LT;
 };
+
+// How Exp, Ln, Sqrt and Div round. A device may be a step from the nearest value, and the others imitate that.
+enum class leaning : std::uint8_t { nearest, down, up, at_random };
 
 // From strong to weak.
 enum class evidence : std::uint8_t { specified, captured, matched, bounded, assumed };

@@ -45,13 +45,17 @@ struct architecture {
   bool masked_block_sums_are_zero = true;
 
   mask_style masks = mask_style::shared_register;
-  enum_set<api> no_counter_functions;  // These use mask_style::bits_no_counter instead.
+  api_set no_counter_functions;  // These use mask_style::bits_no_counter instead.
   mask_after_count count_leaves = mask_after_count::untouched;
   bool rejects_zero_mask = false;
+  bool compare_ignores_mask = false;
+  bool gather_mask_counts_all = false;  // In counter mode, GatherMask's mask is the total and not a repeat's.
 
   std::uint32_t ub_bytes = 0;
   std::uint32_t stack_end = 0;        // Where PopStackBuffer's tensor ends.
   std::uint32_t tiling_ub_bytes = 0;  // What the platform tells a tiling function.
+  std::uint32_t system_workspace_bytes = 16 << 20;
+  int cores = 0;  // Vector cores of the usual chip. Published only for 2201 and 3510.
 
   type_set types[api_count][3] = {};  // By call_form.
 
@@ -59,7 +63,7 @@ struct architecture {
     return types[static_cast<int>(function)][static_cast<int>(form)].has(type);
   }
 
-  constexpr void offer(enum_set<api> functions, type_set all_forms, type_set count_form_only = {}) {
+  constexpr void offer(api_set functions, type_set all_forms, type_set count_form_only = {}) {
     for (int index = 0; index < api_count; ++index) {
       if (!functions.has(static_cast<api>(index))) continue;
       types[index][0] = all_forms | count_form_only;

@@ -41,6 +41,13 @@ constexpr cast_pair pairs[] = {
     {{t::i32}, {t::i16}, {no, plain, plain, plain}},
     {{t::i32}, {t::i64}, {no, no, plain, plain}},
     {{t::i64}, {t::i32}, {no, no, plain, plain}},
+    {{t::i32}, {t::f16}, {no, six | odd, six | odd, six | odd}},  // It ignores the mode, and applies SetDeqScale.
+    {{t::i8}, {t::i16, t::i32}, {no, no, no, plain}},
+    {{t::u8}, {t::u16, t::u32}, {no, no, no, plain}},
+    {{t::i16}, {t::u8, t::i32, t::u32}, {no, no, no, plain}},
+    {{t::u16}, {t::u8, t::u32}, {no, no, no, plain}},
+    {{t::i32, t::u32}, {t::u8, t::u16}, {no, no, no, plain}},
+    {{t::u32}, {t::i16}, {no, no, no, plain}},
 };
 
 }  // namespace cast_table

@@ -49,21 +49,34 @@ opcode opcode_of(const architecture& arch, const call_kind& call) {
     case api::Reciprocal: return reciprocal_opcode(arch, call);
     case api::Rsqrt: return rsqrt_opcode(arch, call);
     case api::Div: return div_opcode(call.algo);
+    case api::And: return opcode::bit_and;
+    case api::Or: return opcode::bit_or;
+    case api::ShiftLeft: return opcode::shift_left;
+    case api::ShiftRight: return opcode::shift_right;
+    case api::LeakyRelu: return opcode::leaky_relu;
     case api::Add:
+    case api::AddRelu:
     case api::Adds: return opcode::add;
-    case api::Sub: return opcode::sub;
+    case api::Sub:
+    case api::SubRelu: return opcode::sub;
     case api::Mul:
     case api::Muls: return opcode::mul;
     case api::Max:
     case api::Maxs: return opcode::max;
     case api::Min:
     case api::Mins: return opcode::min;
+    case api::Axpy:
+    case api::FusedMulAdd:
+    case api::MulAddRelu:
     case api::MulAddDst: return arch.register_based ? opcode::fused_multiply_add : opcode::multiply_add;
+    case api::Copy:
     case api::Duplicate: return opcode::copy;
-    case api::Cast: return opcode::cast;
+    case api::Cast: return call.source == dtype::i32 && call.type == dtype::f16 ? opcode::dequantize : opcode::cast;
     case api::Compare: return opcode::compare;
     case api::Select: return opcode::select;
     case api::ReduceSum: return opcode::pair_add;
+    case api::ReduceMax: return opcode::pair_max;
+    case api::ReduceMin: return opcode::pair_min;
     default: throw std::logic_error("a high-level function is not one instruction");
   }
 }
@@ -98,12 +111,13 @@ instruction select_instruction(const architecture& arch, bool saturating, const 
   const opcode code = step.code;
   if (code == opcode::copy || code == opcode::bit_not || code == opcode::select) {
     step.type = step.source = word_of(call.type);
-  } else if (code == opcode::cast) {
+  } else if (code == opcode::cast || code == opcode::shift_right) {
     step.mode = rounding_of(call.mode);
   } else if (code == opcode::compare) {
     step.comparison = call.comparison;
     step.nan_is_unequal = arch.register_based || call.comparison != CMPMODE::NE;
   }
+  step.rectify = api_set{api::AddRelu, api::SubRelu, api::MulAddRelu}.has(call.function);
   step.flush = arch.flushes && is_unpublished(step);
   step.saturate = saturating && (step.type == dtype::f16 || (step.type == dtype::bf16 && code == opcode::cast));
   step.early_div = arch.early_precise_div && code >= opcode::div_compensated;
@@ -120,7 +134,7 @@ int uncertain_steps(const instruction& step) {
 evidence evidence_of(const architecture& arch, const instruction& step) {
   const opcode code = step.code;
   const bool by_definition =
-      code == opcode::copy || code == opcode::bit_not || code == opcode::select ||
+      code == opcode::copy || (code >= opcode::bit_not && code <= opcode::shift_right) || code == opcode::select ||
       (is_integer(step.type) && (code == opcode::relu || code == opcode::max || code == opcode::min));
   if (step.captured != nullptr) return evidence::captured;
   if (by_definition) return evidence::specified;

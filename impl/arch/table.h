@@ -12,9 +12,21 @@ constexpr type_set floats{t::f16, t::f32};
 constexpr type_set narrow_integers{t::i16, t::u16, t::i32, t::u32};
 constexpr type_set bytes{t::i8, t::u8};
 constexpr type_set wide_integers{t::i64, t::u64};
-constexpr enum_set<api> binary{api::Add, api::Sub, api::Mul, api::Max, api::Min};
-constexpr enum_set<api> with_scalar{api::Adds, api::Muls, api::Maxs, api::Mins};
-constexpr enum_set<api> high_level{api::Trunc, api::ClampMax, api::ClampMin, api::WelfordUpdate, api::WelfordFinalize};
+constexpr api_set binary{api::Add, api::Sub, api::Mul, api::Max, api::Min};
+constexpr api_set with_scalar{api::Adds, api::Muls, api::Maxs, api::Mins};
+constexpr type_set up_to_32_bits = floats | t::bf16 | narrow_integers | bytes;
+constexpr api_set logic{api::And, api::Or};
+constexpr api_set shifts{api::ShiftLeft, api::ShiftRight};
+constexpr api_set with_relu{api::AddRelu, api::SubRelu};
+constexpr api_set multiply_add{api::MulAddDst, api::Axpy, api::FusedMulAdd, api::MulAddRelu};
+constexpr api_set extremes{api::ReduceMax, api::ReduceMin};
+constexpr api_set rearranging{api::Copy, api::Brcb, api::Gather, api::GatherMask};
+constexpr api_set math{api::Floor,   api::Ceil, api::Sign, api::Log, api::Tanh,
+                       api::Sigmoid, api::Silu, api::Sin,  api::Cos};
+constexpr api_set high_level =
+    math | api_set{api::Trunc, api::Round, api::ClampMax, api::ClampMin, api::WelfordUpdate, api::WelfordFinalize};
+// The register-based library has other algorithms for these, which are not modelled.
+constexpr api_set memory_based_math{api::Erf, api::Gelu};
 
 constexpr architecture standing_in(architecture row, int id, const char* product) {
   row.stand_in = row.stand_in != 0 ? row.stand_in : row.id;
@@ -34,6 +46,8 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.sums = sum_order::repeats_in_sequence;
   row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = false;
   row.count_leaves = mask_after_count::reset;
+  row.compare_ignores_mask = true;
+  row.cores = 40;
   row.set_ub_kib(192);
   row.stack_end -= 128;  // A message slot sits at the end.
   row.tiling_ub_bytes -= 256;
@@ -41,9 +55,20 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.offer({api::Relu}, floats | t::i32);
   row.offer({api::Not}, {t::i16, t::u16});
   row.offer(binary | with_scalar, floats | t::i16 | t::i32);
-  row.offer({api::MulAddDst}, t::f32);
-  row.offer({api::Duplicate}, floats | narrow_integers | t::bf16);
-  row.offer(high_level | api::Compare | api::Select, {}, floats);
+  row.offer(logic, {t::i16, t::u16}, {t::i32, t::u32});
+  row.offer(shifts, narrow_integers);
+  row.offer(with_relu, floats | t::i16);
+  row.offer(multiply_add | extremes | api::LeakyRelu | api::Select, floats);
+  row.offer({api::Compare}, floats | t::i32);
+  row.offer(rearranging | api::Duplicate, floats | narrow_integers | t::bf16);
+  row.offer({api::CreateVecIndex}, floats | t::i16 | t::i32);
+  row.offer({api::Transpose}, {t::f16, t::i16, t::u16});
+  row.offer({api::TransDataTo5HD}, floats | narrow_integers | bytes);
+  row.offer({api::DataCopyPad}, up_to_32_bits | wide_integers | t::f64);
+  row.offer({api::SetAtomicAdd, api::SetAtomicMax}, floats | t::bf16 | t::i8 | t::i16 | t::i32);
+  row.offer(high_level | memory_based_math, {}, floats);
+  row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32);
+  row.offer({api::Broadcast}, {}, up_to_32_bits);
   row.offer({api::WelfordFinalize}, {}, t::f32);
   return row;
 }
@@ -56,8 +81,14 @@ constexpr architecture atlas_inference(int id = 2002) {
   row.casts = cast_generation::inference;
   row.sums = sum_order::trees;
   row.rejects_zero_mask = true;
+  row.gather_mask_counts_all = true;
+  row.system_workspace_bytes = 2 << 20;
+  row.cores = 8;
   row.set_ub_kib(256);
-  row.offer({api::Duplicate}, floats | narrow_integers);
+  row.offer(rearranging | api::Duplicate, floats | narrow_integers);
+  row.offer({api::Compare}, floats);
+  row.offer({api::SetAtomicAdd}, floats | t::i16);
+  row.offer(shifts | api::Copy | api::DataCopyPad | api::SetAtomicMax, {});
   return row;
 }
 
@@ -69,8 +100,15 @@ constexpr architecture atlas_training(int id) {
   row.offer({api::Abs}, floats | t::i16);
   row.offer(binary, floats | t::i32);
   row.offer({api::Adds, api::Muls}, floats);
-  row.offer({api::ReduceSum}, t::f16);
-  row.offer(high_level | api::Maxs | api::Mins, {});
+  row.offer(extremes | api::ReduceSum, t::f16);
+  row.offer({api::SetAtomicAdd}, t::f32);
+  row.offer({api::TransDataTo5HD}, bytes | t::f16 | t::i16 | t::u16);
+  row.offer(high_level | memory_based_math | rearranging | with_relu |
+                api_set{api::Maxs, api::Mins, api::LeakyRelu, api::FusedMulAdd, api::MulAddRelu, api::CreateVecIndex,
+                        api::ArithProgression, api::Broadcast},
+            {});
+  row.offer({api::Sigmoid}, {}, floats);
+  row.cores = 32;
   return row;
 }
 
@@ -83,7 +121,12 @@ constexpr architecture atlas_200i(int id = 3002) {
   row.set_ub_kib(248);
   row.offer({api::Abs}, floats | t::i8 | t::i16 | t::i32);
   row.offer({api::Not}, floats | narrow_integers | bytes);
-  row.offer(high_level, {});
+  row.offer(with_relu | api::Compare, floats);
+  row.offer({api::SetAtomicAdd}, floats | t::i16 | t::i32);
+  row.offer(high_level | memory_based_math | api::Brcb | api::Broadcast | api::SetAtomicMax, {});
+  row.offer({api::Floor}, {}, floats);
+  row.compare_ignores_mask = false;
+  row.cores = 1;
   return row;
 }
 
@@ -92,6 +135,7 @@ constexpr architecture ascend_610_lite(int id) {
   row.has_bf16_cast = false;
   row.masks = mask_style::argument_only;
   row.set_ub_kib(256);
+  row.offer({api::Floor}, {});
   row.offer({api::Duplicate}, floats | narrow_integers);
   return row;
 }
@@ -108,7 +152,9 @@ constexpr architecture kirin(int id, const char* product) {
   row.offer({api::Not}, floats | narrow_integers, bytes);
   row.also_offer(api::Not, call_form::continuous_mask, bytes);
   row.offer({api::Duplicate}, floats | narrow_integers);
-  row.offer({api::Trunc}, {}, floats);
+  row.offer(shifts | with_relu | api::MulAddRelu | api::Gather | api::CreateVecIndex | api::ArithProgression, {});
+  row.offer({api::Trunc, api::Floor, api::Ceil}, {}, floats);
+  row.compare_ignores_mask = true;
   return row;
 }
 
@@ -129,6 +175,7 @@ constexpr architecture ascend_950(int id = 3510) {
   row.casts = cast_generation::register_based;
   row.sums = sum_order::few_repeats_lane_wise;
   row.masks = mask_style::bits_write;
+  row.cores = 64;
   row.set_ub_kib(248);
   const type_set arithmetic = floats | t::bf16 | narrow_integers;
   row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Div}, floats);
@@ -141,9 +188,21 @@ constexpr architecture ascend_950(int id = 3510) {
   row.offer({api::Mul}, arithmetic, wide_integers);
   row.offer(with_scalar, floats | t::bf16 | t::i16 | t::i32, bytes | wide_integers);
   row.offer({api::Muls}, floats | t::bf16 | t::i16 | t::i32, wide_integers);
-  row.offer({api::MulAddDst}, t::f32);
+  row.offer(logic | shifts, narrow_integers, bytes | wide_integers);
+  row.offer(with_relu, floats | t::i16);
+  row.offer(multiply_add | api::LeakyRelu, floats);
+  row.offer({api::FusedMulAdd}, floats | t::bf16);
   row.offer({api::ReduceSum}, floats | t::i32 | t::u32);
-  row.offer(high_level | api::Compare | api::Select, {}, floats);
+  row.offer(extremes, floats | narrow_integers, wide_integers);
+  row.offer(rearranging | api::Compare | api::Select, arithmetic, bytes | wide_integers);
+  row.offer({api::CreateVecIndex}, floats | t::i16 | t::i32, {t::i8, t::i64});
+  row.offer({api::Transpose}, {t::f16, t::i16, t::u16});
+  row.offer({api::TransDataTo5HD}, up_to_32_bits);
+  row.offer({api::DataCopyPad}, up_to_32_bits | wide_integers | t::f64 | t::c32 | t::c64);
+  row.offer({api::SetAtomicAdd, api::SetAtomicMax}, floats | t::bf16 | t::i8 | t::i16 | t::i32);
+  row.offer(high_level, {}, floats);
+  row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32 | t::i64);
+  row.offer({api::Broadcast}, {}, up_to_32_bits | wide_integers);
   row.offer({api::Clamp}, {}, arithmetic | bytes | wide_integers);
   row.offer({api::WelfordUpdate}, {}, floats | t::bf16);
   row.offer({api::WelfordFinalize}, {}, t::f32);

@@ -67,13 +67,13 @@ bool lane_plan::is_prefix() const {
 }
 
 void set_mask_lanes(const caller& from, std::int64_t lanes) {
-  write_register(current_mask(from), lane_mask::first(lanes));
+  write_register(registers_of(from).mask, lane_mask::first(lanes));
 }
 
 void leave_mask_after_count(core& state, std::int64_t count, int lanes_per_repeat) {
-  if (state.arch.count_leaves == mask_after_count::reset) state.mask = {};
+  if (state.arch.count_leaves == mask_after_count::reset) state.registers.mask = {};
   if (state.arch.count_leaves == mask_after_count::last_repeat && count > 0) {
-    write_register(state.mask, counted_plan(count, lanes_per_repeat).last);
+    write_register(state.registers.mask, counted_plan(count, lanes_per_repeat).last);
   }
 }
 
@@ -89,20 +89,21 @@ lane_plan plan_lanes(core& state, const vector_call& call) {
   using enum mask_style;
   const mask_style style = state.arch.no_counter_functions.has(call.kind.function) ? bits_no_counter : state.arch.masks;
   const bool continuous = choice.form == call_form::continuous_mask;
-  const bool counting = state.mask.counter_mode && (style == shared_register || style == bits_write);
+  const bool counting = state.registers.mask.counter_mode && (style == shared_register || style == bits_write);
   const bool from_argument = choice.set_mask || style == argument_only || (style == bits_no_counter && continuous);
 
-  lane_mask mask = from_argument ? given_mask(call, lanes) : lane_mask{{state.mask.low, state.mask.high}};
+  lane_mask mask =
+      from_argument ? given_mask(call, lanes) : lane_mask{{state.registers.mask.low, state.registers.mask.high}};
   const bool writes = style == shared_register || (style != argument_only && !continuous && !counting && lanes <= 128);
-  if (choice.set_mask && writes) write_register(state.mask, mask);
+  if (choice.set_mask && writes) write_register(state.registers.mask, mask);
 
   if (counting) {
     // The shared register receives a continuous mask as bits even now, and they are then read as the count.
     const bool count_given = from_argument && continuous && style != shared_register;
     return counted_plan(static_cast<std::uint32_t>(count_given ? choice.count : mask.words[0]), lanes);
   }
-  if (choice.repeats < 0 || choice.repeats > 255)
-    fault(call.from, "repeatTime must be from 0 to 255, not {}", choice.repeats);
+  if (choice.repeats < 0 || choice.repeats > choice.most_repeats)
+    fault(call.from, "repeatTime must be from 0 to {}, not {}", choice.most_repeats, choice.repeats);
   const lane_mask existing = lane_mask::first(lanes);
   for (std::size_t word = 0; word < mask.words.size(); ++word) mask.words[word] &= existing.words[word];
   if (mask.end() == 0 && state.arch.rejects_zero_mask) fault(call.from, "the mask must not be zero");

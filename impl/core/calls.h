@@ -36,6 +36,7 @@ struct global_view {
   std::byte* data = nullptr;
   std::int64_t first = INT64_MIN / 2;
   std::int64_t end = INT64_MAX / 2;
+  std::int64_t padding = 0;  // How many of the last bytes only fill the tensor up to a multiple of 32.
 };
 
 [[noreturn]] void report_fault(const caller& from, const char* rule);
@@ -43,10 +44,11 @@ struct global_view {
 
 std::int64_t block_index(const caller& from);
 std::int64_t block_count(const caller& from);
-void wait_for_all_blocks(const caller& from);
+// Blocks from `participants` on need not arrive; 0 means that all must.
+void wait_for_all_blocks(const caller& from, std::int64_t participants = 0);
 
 // Buffers and queues.
-void open_pipe(const caller& from, int arch);
+void open_pipe(const caller& from, int arch, void* pipe);
 local_view reserve_buffer(const caller& from, std::int64_t bytes);
 int reserve_queue(const caller& from, int depth, std::int64_t buffers, std::int64_t bytes);
 local_view allocate_tensor(const caller& from, int queue);
@@ -55,20 +57,62 @@ local_view dequeue_tensor(const caller& from, int queue);
 void free_tensor(const caller& from, int queue, const local_view& tensor);
 local_view stack_buffer(const caller& from);
 
+struct queue_status {
+  int waiting;
+  bool has_free_buffer;
+};
+queue_status status_of_queue(const caller& from, int queue);
+
 // Global memory. `bytes` is negative where the kernel gives no size.
 global_view view_global(void* data, std::int64_t bytes);
-void copy_in(const caller& from, const local_view& to, const global_view& source, std::int64_t bytes);
-void copy_out(const caller& from, const global_view& to, const local_view& source, std::int64_t bytes);
-void copy_local(const caller& from, const local_view& to, const local_view& source, std::int64_t bytes);
+
+// Rows of `bytes` each. A gap runs from a row's end to the next row's start; in the unified buffer, a row ends on a
+// multiple of 32 bytes.
+struct transfer {
+  caller from;
+  std::int64_t bytes;
+  std::int64_t rows = 1;
+  std::int64_t source_gap = 0;
+  std::int64_t result_gap = 0;
+  bool whole_blocks = true;  // DataCopy, as against DataCopyPad.
+};
+
+// Counts are in elements. A null value is the one that SetPadValue gave.
+struct row_padding {
+  std::int64_t element_bytes = 1;
+  std::int64_t left = 0;
+  std::int64_t right = 0;
+  const void* value = nullptr;
+};
+
+void copy_in(const transfer& rows, const local_view& to, const global_view& source, const row_padding& padding = {});
+void copy_out(const transfer& rows, const global_view& to, const local_view& source);
+void copy_local(const transfer& rows, const local_view& to, const local_view& source);
+void fill_global(const caller& from, const global_view& to, std::int64_t count, const void* value,
+                 std::int64_t element_bytes);
 
 struct mask_register {
   std::uint64_t low = ~0ULL;
   std::uint64_t high = ~0ULL;
   bool counter_mode = false;
 };
-mask_register& current_mask(const caller& from);
+
+// What one call sets for later ones.
+struct core_registers {
+  mask_register mask;
+  bool saturating = false;
+  api atomic = api::Copy;  // Or Add, Max or Min: how a copy to global memory joins what is there.
+  dtype atomic_type = dtype::f32;
+  std::uint16_t dequantize_scale = 0x7fd5;  // A half, and NaN until it is set.
+  std::uint64_t pad_value = 0x7fd57fd57fd57fd5;
+  alignas(32) std::byte compare_mask[32] = {};
+  void* pipe = nullptr;
+};
+core_registers& registers_of(const caller& from);
 void set_mask_lanes(const caller& from, std::int64_t lanes);
-bool& saturation_flag(const caller& from);
+
+// Of the whole launch. The user's part of the workspace follows the system's.
+std::uint8_t* user_workspace(const caller& from);
 
 // A tensor with its strides in blocks, or a scalar.
 struct operand {
@@ -84,6 +128,7 @@ struct lane_choice {
   const std::uint64_t* bits = nullptr;
   std::int64_t repeats = 0;
   bool set_mask = true;
+  std::int64_t most_repeats = 255;
 };
 
 struct vector_call {
@@ -96,13 +141,42 @@ struct vector_call {
 };
 
 void run_elementwise(const vector_call& call);
+// A result without memory is the compare mask register.
 void run_compare(const vector_call& call);
-// The third source holds the bits. With `one_repeat_of_bits`, every repeat reads the first repeat's.
+// The third source holds the bits; without memory, it is the compare mask register. With `one_repeat_of_bits`, every
+// repeat reads the first repeat's.
 void run_select(const vector_call& call, bool one_repeat_of_bits);
 
-enum class sum_group : std::uint8_t { pair, block, repeat };
-void run_group_sums(const vector_call& call, sum_group group);
+enum class lane_grouping : std::uint8_t { pair, block, repeat };
+enum class ReduceOrder : std::uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
+// The order matters only to the extremes of whole repeats.
+void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrder order);
 // The second source is the work buffer.
-void run_total_sum(const vector_call& call);
+void run_total_reduction(const vector_call& call, bool with_index);
+
+// Each repeat spreads eight elements over a block each.
+void run_brcb(const vector_call& call);
+// The second source holds a byte offset for each lane, from `base` bytes into the first.
+void run_gather(const vector_call& call, std::int64_t base);
+// `pattern` is one of the seven built-in ones, or 0 for the bits of the second source. Returns the lanes kept.
+// lanes.count is the elements of a repeat, in counter mode.
+std::uint64_t run_gather_mask(const vector_call& call, int pattern, bool counter_mode);
+// The scalar sources are the first value and the difference.
+void run_progression(const vector_call& call);
+
+// Sixteen blocks, turned about their diagonal.
+struct transposition {
+  caller from;
+  std::int64_t element_bytes;
+  const std::uint64_t* results;  // Sixteen addresses each.
+  const std::uint64_t* sources;
+  std::int64_t repeats = 1;
+  std::int64_t result_stride = 0;
+  std::int64_t source_stride = 0;
+  bool result_high_half = false;
+  bool source_high_half = false;
+};
+void run_transposition(const transposition& call);
+void run_transpose(const caller& from, const local_view& result, const local_view& source);
 
 }  // namespace ulpgate

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "impl/core/launch.h"
-
 namespace ulpgate {
 
 thread_local core* core::running = nullptr;
@@ -19,12 +17,29 @@ void instruction_trace::add(const instruction& step) {
   if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
 }
 
+void instruction_trace::add(const padding_access& access) {
+  const auto same = [&](const padding_access& known) {
+    return known.site.line == access.site.line && known.writes == access.writes;
+  };
+  if (std::ranges::none_of(overruns, same)) overruns.push_back(access);
+}
+
+void instruction_trace::merge(const instruction_trace& other) {
+  for (const instruction& step : other.steps) add(step);
+  for (const padding_access& access : other.overruns) add(access);
+  longest_load = std::max(longest_load, other.longest_load);
+  has_atomics = has_atomics || other.has_atomics;
+  has_unpublished_sum = has_unpublished_sum || other.has_unpublished_sum;
+}
+
 instruction core::select(const call_kind& kind) const {
-  instruction step = select_instruction(arch, saturating, kind);
+  instruction step = select_instruction(arch, registers.saturating, kind);
+  const device_tables* captured = options.captured;
   for (std::size_t at = 0; captured != nullptr && at < captured->tables.size(); ++at) {
     if (captured->tables[at].first == step) step.captured = captured->tables[at].second.data();
   }
   if (trace != nullptr) trace->add(step);
+  if (options.lean != leaning::nearest && uncertain_steps(step) != 0) step.lean = options.lean;
   return step;
 }
 
@@ -52,7 +67,7 @@ void check_tensor(const core& state, const caller& from, const char* role, const
 
 std::int64_t block_index(const caller& from) { return core::current(from).block_index; }
 std::int64_t block_count(const caller& from) { return core::current(from).block_count; }
-mask_register& current_mask(const caller& from) { return core::current(from).mask; }
-bool& saturation_flag(const caller& from) { return core::current(from).saturating; }
+core_registers& registers_of(const caller& from) { return core::current(from).registers; }
+std::uint8_t* user_workspace(const caller& from) { return core::current(from).options.workspace; }
 
 }  // namespace ulpgate

@@ -8,14 +8,27 @@
 
 #include "impl/arch/selection.h"
 #include "impl/core/calls.h"
+#include "impl/core/launch.h"
 #include "impl/core/unified_buffer.h"
 
 namespace ulpgate {
 
-// The distinct instructions that ran, in order of first use.
+struct padding_access {
+  call_site site;
+  bool writes;
+};
+
+// What launches were seen to do. Each list holds distinct entries, in order of first use.
 struct instruction_trace {
   std::vector<instruction> steps;
+  std::vector<padding_access> overruns;  // Past a global tensor's end, but within its last 32 bytes.
+  std::int64_t longest_load = 0;         // In bytes.
+  bool has_atomics = false;
+  bool has_unpublished_sum = false;  // A ReduceSum whose accumulator's width the vendor does not give.
+
   void add(const instruction& step);
+  void add(const padding_access& access);
+  void merge(const instruction_trace& other);
 };
 
 // Results that a device returned for every half input of some instructions.
@@ -31,13 +44,15 @@ struct core {
   unified_buffer& memory;
   std::int64_t block_index;
   std::int64_t block_count;
-  bool saturating;
-  const device_tables* captured;
+  const launch_options& options;
   instruction_trace* trace;
-  mask_register mask{};
+  core_registers registers;
 
   // Selects, and records, the instruction for a call.
   instruction select(const call_kind& kind) const;
+
+  // Returns once every lower block has ended or waits at a barrier.
+  void wait_for_turn() const;
 
   static core& current(const caller& from);
   static thread_local core* running;

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "impl/arch/casts.h"
 #include "impl/core/addressing.h"
+#include "impl/numeric/float16.h"
 
 namespace ulpgate {
 namespace {
@@ -16,8 +18,9 @@ const char* role_of(const vector_call& call, int source) {
 
 // The documented exception: an accumulating binary call, whose second source or result stays on one repeat.
 bool may_read_earlier_results(const vector_call& call, int source) {
-  constexpr enum_set<api> accumulating{api::Add, api::Sub, api::Mul, api::Max, api::Min};
-  if (call.kind.function == api::MulAddDst) return source == 2;
+  constexpr api_set accumulating{api::Add, api::Sub, api::Mul, api::Max, api::Min, api::AddRelu, api::SubRelu};
+  // Of three sources, one is the result itself.
+  if (call.source_count == 3) return source == (api_set{api::MulAddDst, api::Axpy}.has(call.kind.function) ? 2 : 1);
   return source == 1 && accumulating.has(call.kind.function) && call.lanes.form != call_form::count &&
          type_set{dtype::f16, dtype::f32, dtype::i32}.has(call.kind.type) &&
          (call.result.repeat_stride == 0 || call.sources[1].repeat_stride == 0);
@@ -93,7 +96,7 @@ void run_planned(core& state, const instruction& step, const vector_call& call) 
     const operand& given = call.sources[index];
     lanes[index] = {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
     if (given.scalar != nullptr) continue;
-    const strided_lanes& source = sources[index].emplace(given, call.kind.source, plan, call.lanes.form);
+    const strided_lanes& source = sources[index].emplace(given, source_type(step, index), plan, call.lanes.form);
     const std::int64_t reach = source.reach(plan);
     check_tensor(state, call.from, role_of(call, index), given.tensor, reach);
     contiguous = contiguous && source.is_contiguous(plan);
@@ -113,7 +116,6 @@ void run_planned(core& state, const instruction& step, const vector_call& call) 
 bool run_counted(core& state, const instruction& step, const vector_call& call) {
   const std::int64_t count = call.lanes.count;
   const auto result_bytes = static_cast<std::int64_t>(count * size_of(call.kind.type));
-  const auto source_bytes = static_cast<std::int64_t>(count * size_of(call.kind.source));
   check_tensor(state, call.from, "dst", call.result.tensor, result_bytes);
   std::byte* result = call.result.tensor.data;
   lane_sources lanes{};
@@ -121,6 +123,7 @@ bool run_counted(core& state, const instruction& step, const vector_call& call) 
     const operand& given = call.sources[index];
     lanes[index] = {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
     if (given.scalar != nullptr) continue;
+    const auto source_bytes = static_cast<std::int64_t>(count * size_of(source_type(step, index)));
     check_tensor(state, call.from, role_of(call, index), given.tensor, source_bytes);
     const bool in_place = given.tensor.data == result && result_bytes == source_bytes;
     if (!in_place && overlap(result, result_bytes, given.tensor.data, source_bytes)) return false;
@@ -138,12 +141,44 @@ void check_cast_mode(const core& state, const vector_call& call) {
         name_of(call.kind.source), name_of(call.kind.type));
 }
 
+void check_shift(const core& state, const vector_call& call) {
+  if (call.sources[1].scalar == nullptr) return;
+  visit_integer(call.kind.type, [&](auto tag) {
+    using T = typename decltype(tag)::type;
+    const T distance = *static_cast<const T*>(call.sources[1].scalar);
+    if (std::cmp_less(distance, 0)) fault(call.from, "the distance must not be negative");
+    if (!state.arch.register_based && std::cmp_greater(distance, 8 * sizeof(T)))
+      fault(call.from, "the distance must be from 0 to {}, not {}", 8 * sizeof(T), distance);
+  });
+}
+
+// The call as the instruction sees it, where that is not as it was written.
+std::optional<vector_call> rewritten(const core& state, const vector_call& call, opcode code) {
+  std::optional<vector_call> seen;
+  if (code == opcode::dequantize && call.source_count == 1) {
+    if (state.registers.dequantize_scale == poison) fault(call.from, "from int32_t to half it needs SetDeqScale first");
+    seen = call;
+    seen->source_count = 2;
+    seen->sources[1] = {.scalar = &state.registers.dequantize_scale};
+  }
+  // The memory-based chips have these for 16 bits alone. Their library passes a count of wider elements on unchanged,
+  // so that half of them are computed.
+  if ((code == opcode::bit_and || code == opcode::bit_or) && !state.arch.register_based &&
+      size_of(call.kind.type) == 4) {
+    seen = call;
+    seen->kind.type = seen->kind.source = dtype::i16;
+  }
+  return seen;
+}
+
 }  // namespace
 
 void run_elementwise(const vector_call& call) {
   core& state = core::current(call.from);
-  if (call.kind.function == api::Cast) check_cast_mode(state, call);
   const instruction step = state.select(call.kind);
+  if (call.kind.function == api::Cast) check_cast_mode(state, call);
+  if (step.code == opcode::shift_left || step.code == opcode::shift_right) check_shift(state, call);
+  if (const std::optional<vector_call> seen = rewritten(state, call, step.code)) return run_elementwise(*seen);
   if (call.lanes.form == call_form::count && call.lanes.count >= 0 && run_counted(state, step, call)) return;
   run_planned(state, step, call);
 }

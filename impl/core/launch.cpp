@@ -1,5 +1,7 @@
 // Blocks run on threads, in order of their index. A block that waits at a barrier keeps its thread, and another
 // thread takes its place, so any number of blocks can wait and a kernel without barriers starts no extra thread.
+// After a barrier, and from its first atomic copy on, a block runs only when all lower ones have stopped. Results then
+// do not depend on the threads.
 #include "impl/core/launch.h"
 
 #include <algorithm>
@@ -23,7 +25,7 @@ class block_scheduler {
  public:
   block_scheduler(const architecture& arch, std::int64_t blocks, const std::function<void()>& kernel,
                   const launch_options& options)
-      : arch_(arch), blocks_(blocks), kernel_(kernel), options_(options) {}
+      : arch_(arch), blocks_(blocks), kernel_(kernel), options_(options), progress_(blocks) {}
 
   void run() {
     const std::int64_t wanted = blocks_ == 1            ? 1
@@ -39,26 +41,54 @@ class block_scheduler {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  void wait_for_all(const caller& from) {
+  void wait_for_all(const caller& from, std::int64_t block, std::int64_t participants) {
     if (blocks_ > most_waiting_blocks) fault(from, "at most {} blocks can wait at a barrier", most_waiting_blocks);
+    if (participants < 0 || participants > blocks_)
+      fault(from, "usedCores must be from 0 to {}, not {}", blocks_, participants);
     std::unique_lock lock(mutex_);
-    const std::uint64_t round = barrier_round_;
-    if (++waiting_ == blocks_) {
-      waiting_ = 0;
-      ++barrier_round_;
-    } else if (next_block_ < blocks_) {
-      add_worker();
-    }
-    changed_.notify_all();
-    // Waiting for every other block to arrive or end makes the report the same on every run.
-    changed_.wait(lock, [&] { return barrier_round_ != round || waiting_ + finished_ == blocks_; });
-    if (barrier_round_ != round) return;
-    if (failed_before_barrier_) throw abandoned{};
-    fault(from, "block {} ended without reaching this barrier", first_finished_);
+    if (next_block_ < blocks_) add_worker();
+    stop(block, phase::at_barrier);
+    await_turn(lock, block);
+    if (failure_) throw abandoned{};
+    if (first_absent_ < (participants == 0 ? blocks_ : participants))
+      fault(from, "block {} ended without reaching this barrier", first_absent_);
+  }
+
+  void wait_for_turn(std::int64_t block) {
+    std::unique_lock lock(mutex_);
+    await_turn(lock, block);
   }
 
  private:
   struct abandoned {};
+  enum class phase : std::uint8_t { running, at_barrier, ended };
+  struct progress {
+    phase now = phase::running;
+    std::condition_variable* wakes = nullptr;
+  };
+
+  void await_turn(std::unique_lock<std::mutex>& lock, std::int64_t block) {
+    std::condition_variable mine;
+    progress_[block].wakes = &mine;
+    mine.wait(lock, [&] { return turn_ == block; });
+    progress_[block].wakes = nullptr;
+  }
+
+  // A barrier opens when every block has arrived or ended, which makes the report of a missed one the same on every
+  // run.
+  void stop(std::int64_t block, phase reason) {
+    progress_[block].now = reason;
+    const auto first_in = [&](phase wanted, std::int64_t from) {
+      return std::ranges::find(progress_.begin() + from, progress_.end(), wanted, &progress::now) - progress_.begin();
+    };
+    turn_ = first_in(phase::running, turn_);
+    if (turn_ == blocks_) {
+      first_absent_ = first_in(phase::ended, 0);
+      for (progress& each : progress_) each.now = each.now == phase::at_barrier ? phase::running : each.now;
+      turn_ = first_in(phase::running, 0);
+    }
+    if (turn_ < blocks_ && progress_[turn_].wakes != nullptr) progress_[turn_].wakes->notify_one();
+  }
 
   void add_worker() {
     workers_.emplace_back([this] { work(); });
@@ -75,14 +105,18 @@ class block_scheduler {
                  memory,
                  next_block_++,
                  blocks_,
-                 options_.saturate.value_or(arch_.saturates_by_default),
-                 options_.captured,
-                 options_.trace != nullptr ? &trace : nullptr};
+                 options_,
+                 options_.trace != nullptr ? &trace : nullptr,
+                 {.saturating = options_.saturate.value_or(arch_.saturates_by_default)}};
       lock.unlock();
       const std::exception_ptr failure = run_block(state);
       lock.lock();
-      for (const instruction& step : trace.steps) options_.trace->add(step);
-      finish(state.block_index, failure);
+      if (options_.trace != nullptr) options_.trace->merge(trace);
+      if (failure && state.block_index < failed_block_) {
+        failure_ = failure;
+        failed_block_ = state.block_index;
+      }
+      stop(state.block_index, phase::ended);
     }
   }
 
@@ -100,38 +134,27 @@ class block_scheduler {
     return failure;
   }
 
-  void finish(std::int64_t block, const std::exception_ptr& failure) {
-    if (failure && block < failed_block_) {
-      failure_ = failure;
-      failed_block_ = block;
-    }
-    if (waiting_ + finished_ < blocks_) {  // Otherwise the block was counted as waiting, at a barrier that broke.
-      ++finished_;
-      first_finished_ = std::min(first_finished_, block);
-      failed_before_barrier_ = failed_before_barrier_ || failure;
-    }
-    changed_.notify_all();
-  }
-
   const architecture& arch_;
   const std::int64_t blocks_;
   const std::function<void()>& kernel_;
   const launch_options& options_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::vector<progress> progress_;
   std::int64_t next_block_ = 0;
-  std::int64_t waiting_ = 0;
-  std::int64_t finished_ = 0;
-  std::int64_t first_finished_ = most_blocks;
-  std::uint64_t barrier_round_ = 0;
-  bool failed_before_barrier_ = false;
+  std::int64_t turn_ = 0;  // The lowest block that is running, or has yet to start.
+  std::int64_t first_absent_ = 0;
   std::int64_t failed_block_ = most_blocks;
   std::exception_ptr failure_;
   std::list<std::jthread> workers_;
 };
 
-void wait_for_all_blocks(const caller& from) { core::current(from).scheduler.wait_for_all(from); }
+void core::wait_for_turn() const { scheduler.wait_for_turn(block_index); }
+
+void wait_for_all_blocks(const caller& from, std::int64_t participants) {
+  const core& state = core::current(from);
+  state.scheduler.wait_for_all(from, state.block_index, participants);
+}
 
 void launch_on(int arch, std::int64_t block_count, const std::function<void()>& kernel, const launch_options& options) {
   const int index = architecture_index(arch);

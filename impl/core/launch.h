@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "impl/arch/api.h"
+
 namespace ulpgate {
 
 // A kernel broke a rule of the API. The message names the function, the rule and the caller's line.
@@ -24,6 +26,10 @@ struct launch_options {
   unsigned threads = 0;          // 0 means one per processor.
   const device_tables* captured = nullptr;
   instruction_trace* trace = nullptr;
+  leaning lean = leaning::nearest;
+  std::uint8_t* workspace = nullptr;  // What GetUserWorkspace returns.
+  // A device ignores the size that SetGlobalBuffer is given. So does this, and checks the allocation's alone.
+  bool ignore_declared_sizes = false;
 };
 
 // If blocks fail, throws what the lowest of them threw.

@@ -118,10 +118,19 @@ void unified_buffer::release(const caller& from, int queue, const local_view& te
   held_buffer(from, queue, tensor).state = usage::free;
 }
 
-void open_pipe(const caller& from, int arch) {
+queue_status unified_buffer::status(const caller& from, int queue) {
+  const queue_state& state = queue_at(from, queue);
+  const auto first = buffers_.begin() + state.first;
+  return {state.waiting, std::ranges::count(first, first + state.count, usage::free, &buffer::state) != 0};
+}
+
+queue_status status_of_queue(const caller& from, int queue) { return core::current(from).memory.status(from, queue); }
+
+void open_pipe(const caller& from, int arch, void* pipe) {
   core& state = core::current(from);
   if (arch != state.arch.id) fault(from, "the kernel was compiled for architecture {}", arch);
   state.memory.release_all();
+  state.registers.pipe = pipe;
 }
 
 local_view reserve_buffer(const caller& from, std::int64_t bytes) {

@@ -36,6 +36,7 @@ class unified_buffer {
   void enqueue(const caller& from, int queue, const local_view& tensor);
   local_view dequeue(const caller& from, int queue);
   void release(const caller& from, int queue, const local_view& tensor);
+  queue_status status(const caller& from, int queue);
 
  private:
   enum class usage : std::uint8_t { free, held, queued };

@@ -36,6 +36,12 @@ bool exp_exceeds(double x, double bound) {
   // e^x = (e^r)^512 with |r| < 0.22. The series is cut below 2^-114, and nine squarings cost nine bits.
   constexpr int squarings = 9;
   const double r = x / (1 << squarings);
+  // Plain double loses 2^-53 a step and so 2^-42 in all, which is enough for most comparisons.
+  double rough = 1;
+  for (int term = 14; term > 0; --term) rough = 1 + rough * (r / term);
+  for (int step = 0; step < squarings; ++step) rough *= rough;
+  if (__builtin_fabs(rough - bound) > rough * 0x1p-38) return rough > bound;
+
   pair power{1, 0};
   for (int term = 20; term > 0; --term) power = one_plus(power * quotient(r, term));
   for (int step = 0; step < squarings; ++step) power = power * power;

@@ -16,6 +16,11 @@ enum class opcode : std::uint8_t {
   abs,
   neg,
   bit_not,
+  bit_and,
+  bit_or,
+  shift_left,
+  shift_right,  // With rounding::nearest_away, it adds the last bit that leaves.
+  leaky_relu,
   add,
   sub,
   mul,
@@ -29,8 +34,11 @@ enum class opcode : std::uint8_t {
   rsqrt_estimate,
   multiply_add,
   fused_multiply_add,  // a * b + c
-  pair_add,            // Reads two lanes of its source for each result.
+  pair_add,            // These three read two lanes of their source for each result.
+  pair_max,
+  pair_min,
   cast,
+  dequantize,  // int32 to half, times a half.
   compare,
   select,
   // Sequences that the vendor's library runs in registers.
@@ -59,12 +67,21 @@ struct instruction {
   CMPMODE comparison = CMPMODE::LT;
   bool flush = false;
   bool saturate = false;
+  bool rectify = false;  // Relu follows.
+  leaning lean = leaning::nearest;
   bool early_div = false;                   // See architecture::early_precise_div.
   bool nan_is_unequal = true;               // What CMPMODE::NE says of a NaN.
   const std::uint16_t* captured = nullptr;  // A device's own results for all half inputs, in place of the model.
 
   bool operator==(const instruction&) const = default;
 };
+
+constexpr bool joins_pairs(opcode code) { return code >= opcode::pair_add && code <= opcode::pair_min; }
+
+// An addend has the result's type, which may be wider than the factors'.
+constexpr dtype source_type(const instruction& step, std::size_t position) {
+  return position == 2 || (position == 1 && step.code == opcode::dequantize) ? step.type : step.source;
+}
 
 // A run of lanes, or one value that every lane sees.
 struct lane_source {

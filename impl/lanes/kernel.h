@@ -21,5 +21,9 @@ void run_float_kernel(const instruction& step, const lane_job& job);
 void run_integer_kernel(const instruction& step, const lane_job& job);
 void run_cast_kernel(const instruction& step, const lane_job& job);
 void run_mask_kernel(const instruction& step, const lane_job& job);
+void run_compound_kernel(const instruction& step, const lane_job& job);
+
+// As run_lanes, for an instruction that does not round to nearest.
+void run_leaning(const instruction& step, void* result, const lane_sources& sources, std::size_t count);
 
 }  // namespace ulpgate

@@ -40,6 +40,32 @@ void compare(const instruction step, const lane_job job) {
   }
 }
 
+template <class T>
+void compare_integers(CMPMODE mode, const lane_job job) {
+  // Whether the result is true where a is below, equal to and above b, by mode.
+  constexpr bool verdicts[][3] = {{true, false, false}, {false, false, true}, {false, true, false},
+                                  {true, true, false},  {false, true, true},  {true, false, true}};
+  const bool* verdict = verdicts[static_cast<int>(mode)];
+  for (std::size_t group = 0; group < job.count; group += lane_group) {
+    const T* a = static_cast<const T*>(job.sources[0]) + (group & job.index_masks[0]);
+    const T* b = static_cast<const T*>(job.sources[1]) + (group & job.index_masks[1]);
+    unsigned word = 0;
+    for (std::size_t lane = 0; lane < lane_group; ++lane)
+      word |= unsigned{a[lane] < b[lane] ? verdict[0] : a[lane] == b[lane] ? verdict[1] : verdict[2]} << lane;
+    std::memcpy(static_cast<std::byte*>(job.result) + group / 8, &word, lane_group / 8);
+  }
+}
+
+// A byte has too few bits for the vector form's test.
+void select_bytes(const lane_job job) {
+  const auto* bits = static_cast<const std::uint8_t*>(job.sources[2]);
+  for (std::size_t lane = 0; lane < job.count; ++lane) {
+    const int chosen = (bits[lane / 8] >> lane % 8 & 1) != 0 ? 0 : 1;
+    static_cast<std::byte*>(job.result)[lane] =
+        static_cast<const std::byte*>(job.sources[chosen])[lane & job.index_masks[chosen]];
+  }
+}
+
 template <class Word>
 void select(const lane_job job) {
   const hn::CappedTag<Word, lane_group> d;
@@ -60,9 +86,17 @@ void select(const lane_job job) {
 }  // namespace
 
 void mask_kernel(const instruction& step, const lane_job& job) {
-  const bool wide = size_of(step.source) == 4;
-  if (step.code == opcode::compare) return wide ? compare<float>(step, job) : compare<half>(step, job);
-  return wide ? select<std::uint32_t>(job) : select<std::uint16_t>(job);
+  if (step.code == opcode::select) {
+    const std::size_t size = size_of(step.source);
+    return size == 1   ? select_bytes(job)
+           : size == 2 ? select<std::uint16_t>(job)
+           : size == 4 ? select<std::uint32_t>(job)
+                       : select<std::uint64_t>(job);
+  }
+  if (step.source == dtype::f32) return compare<float>(step, job);
+  if (step.source == dtype::f16) return compare<half>(step, job);
+  if (step.source == dtype::bf16) return compare<bfloat16>(step, job);
+  visit_integer(step.source, [&](auto tag) { compare_integers<typename decltype(tag)::type>(step.comparison, job); });
 }
 
 }  // namespace ulpgate::HWY_NAMESPACE

@@ -48,17 +48,24 @@ void look_up(const std::uint16_t* table, const lane_job& job) {
   }
 }
 
+bool is_compound(const instruction& step) {
+  using enum opcode;
+  return step.code == multiply_add || step.code == fused_multiply_add || step.code == leaky_relu ||
+         step.code == dequantize || step.code == pair_max || step.code == pair_min;
+}
+
 void run_groups(const instruction& step, const lane_job& job) {
-  if (step.code == opcode::cast) return run_cast_kernel(step, job);
   if (step.code == opcode::compare || step.code == opcode::select) return run_mask_kernel(step, job);
-  if (is_integer(step.type)) return run_integer_kernel(step, job);
+  if (is_integer(step.type) && is_integer(step.source)) return run_integer_kernel(step, job);
+  if (step.code == opcode::cast) return run_cast_kernel(step, job);
+  if (is_compound(step)) return run_compound_kernel(step, job);
   if (const std::uint16_t* table = step.type == dtype::f16 ? half_table(step) : nullptr) return look_up(table, job);
   run_float_kernel(step, job);
 }
 
 std::size_t source_bytes(const instruction& step, std::size_t position, std::size_t lanes) {
   if (step.code == opcode::select && position == 2) return (lanes + 7) / 8;
-  return lanes * size_of(step.source) * (step.code == opcode::pair_add ? 2 : 1);
+  return lanes * size_of(source_type(step, position)) * (joins_pairs(step.code) ? 2 : 1);
 }
 
 std::size_t result_bytes(const instruction& step, std::size_t lanes) {
@@ -75,12 +82,19 @@ void fill_group(std::byte* group, const void* value, std::size_t size) {
 }  // namespace
 
 void run_lanes(const instruction& step, void* result, const lane_sources& sources, std::size_t count) {
+  if (step.lean != leaning::nearest) return run_leaning(step, result, sources, count);
+  if (step.rectify) {
+    instruction first = step;
+    first.rectify = false;
+    run_lanes(first, result, sources, count);
+    return run_lanes({.code = opcode::relu, .type = step.type, .source = step.type}, result, {{{result}}}, count);
+  }
   alignas(64) std::byte staged[4][group_capacity];
   const std::size_t tail = count % lane_group;
   lane_job job{result, {}, {}, count - tail};
   for (std::size_t position = 0; position < sources.size(); ++position) {
     const auto [data, broadcast] = sources[position];
-    if (broadcast) fill_group(staged[position], data, size_of(step.source));
+    if (broadcast) fill_group(staged[position], data, size_of(source_type(step, position)));
     job.sources[position] = broadcast ? staged[position] : data;
     job.index_masks[position] = broadcast ? 0 : ~std::size_t{0};
   }

@@ -31,8 +31,8 @@ constexpr bool is_unsigned(dtype type) {
 // The type of a complex number's parts; any other type is its own.
 constexpr dtype part_of(dtype type) { return type == dtype::c32 ? dtype::f16 : type == dtype::c64 ? dtype::f32 : type; }
 
-// A set of enumerators whose values are below 32.
-template <class Enum>
+// A set of enumerators, with a bit of Word for each.
+template <class Enum, class Word = std::uint32_t>
 class enum_set {
  public:
   constexpr enum_set() = default;
@@ -47,8 +47,8 @@ class enum_set {
   }
 
  private:
-  static constexpr std::uint32_t bit(Enum value) { return 1U << static_cast<unsigned>(value); }
-  std::uint32_t bits_ = 0;
+  static constexpr Word bit(Enum value) { return Word{1} << static_cast<unsigned>(value); }
+  Word bits_ = 0;
 };
 
 using type_set = enum_set<dtype>;

@@ -1,4 +1,4 @@
-// Trunc, Clamp and Welford, as the thin headers call them. A null `scratch` means the overload without a buffer.
+// The high-level functions, as the thin headers call them. A null `scratch` means the overload without a buffer.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,30 @@
 
 namespace ulpgate {
 
-void run_trunc(const caller& from, dtype type, const local_view& result, const local_view& source,
-               const local_view* scratch, std::int64_t count);
+// Trunc, Tanh and the other functions of one input.
+struct math_call {
+  caller from;
+  api function;
+  dtype type;
+  local_view result;
+  local_view source;
+  const local_view* scratch;
+  std::int64_t count;
+  bool precise = false;  // Tanh's SUBSECTION_COMPENSATION, or Gelu's highPrecision.
+};
+void run_math(const math_call& call);
+
+struct broadcast_call {
+  caller from;
+  dtype type;
+  local_view result;
+  local_view source;
+  const std::uint32_t* result_shape;
+  const std::uint32_t* source_shape;
+  int rank;
+  int axis;
+};
+void run_broadcast(const broadcast_call& call);
 
 // ClampMax has only an upper bound and ClampMin only a lower one.
 struct clamp_call {
@@ -63,8 +85,9 @@ struct scratch_sizes {
   std::uint32_t largest;
   std::uint32_t smallest;
 };
-constexpr std::uint32_t trunc_scratch_factor(std::uint32_t type_size) { return type_size == 4 ? 1 : 2; }
-scratch_sizes trunc_scratch(std::int64_t count, std::uint32_t type_size);
+// How many times the source's size a function of one input can use.
+std::uint32_t math_scratch_factor(api function, std::uint32_t type_size, bool reuse_source);
+scratch_sizes math_scratch(api function, std::int64_t count, std::uint32_t type_size, bool reuse_source);
 scratch_sizes clamp_scratch(std::int64_t count, std::uint32_t type_size);
 scratch_sizes welford_update_scratch(bool register_based, std::int64_t count, std::uint32_t type_size,
                                      bool reuse_source);

@@ -19,9 +19,24 @@ scratch_sizes sizes(std::int64_t largest, std::int64_t smallest) {
 
 }  // namespace
 
-scratch_sizes trunc_scratch(std::int64_t count, std::uint32_t type_size) {
+std::uint32_t math_scratch_factor(api function, std::uint32_t type_size, bool reuse_source) {
+  const bool wide = type_size == 4;
+  switch (function) {
+    case api::Log: return 0;
+    case api::Floor: return wide ? 0 : 2;
+    case api::Sigmoid: return 1;
+    case api::Sign: return 3;
+    case api::Tanh: return wide ? 1 : 4;
+    case api::Erf: return wide ? 3 : 8;
+    case api::Sin:
+    case api::Cos: return !wide ? 8 : reuse_source ? 2 : 3;
+    default: return wide ? 1 : 2;
+  }
+}
+
+scratch_sizes math_scratch(api function, std::int64_t count, std::uint32_t type_size, bool reuse_source) {
   require_elements(count);
-  const std::int64_t factor = trunc_scratch_factor(type_size);
+  const std::int64_t factor = math_scratch_factor(function, type_size, reuse_source);
   return sizes(factor * std::max<std::int64_t>(count * type_size, repeat_bytes), factor * repeat_bytes);
 }
 

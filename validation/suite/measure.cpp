@@ -23,8 +23,8 @@ std::shared_ptr<const input_table> sample_inputs(const cell_plan& plan, bool ful
   auto table = std::make_shared<input_table>(std::vector(op.variables.size(), plan.input));
   add_crossed_specials(*table);
   add_hard_cases(*table, op);
-  if (plan.can_be_exhaustive()) {
-    add_every_binade(*table, 192);
+  if (op.variables.size() == 1 && size_of(plan.input) <= 4) {
+    add_every_binade(*table, full_depth && op.samples_floats ? 2048 : 192);
     table->sort_distinct();
     return table;
   }

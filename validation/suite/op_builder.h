@@ -54,7 +54,10 @@ constexpr bool computes_bf16_in_float(api function) {
 }
 
 struct cast_call {
-  void operator()(const auto& t) const { AscendC::Cast(t.dst, t.x, static_cast<RoundMode>(t.setting), t.count); }
+  void operator()(const auto& t) const {
+    AscendC::SetDeqScale(1);
+    AscendC::Cast(t.dst, t.x, static_cast<RoundMode>(t.setting), t.count);
+  }
 };
 
 // Cells for each of `Types` that the architecture accepts. `call` gets an operands<T> and captures nothing.
@@ -80,6 +83,7 @@ void add_cells(plan_list& plans, const op_definition& op, const variant& kind, C
 inline constexpr auto float_types = [](dtype type) { return !is_integer(type); };
 inline constexpr auto integer_types = [](dtype type) { return is_integer(type); };
 inline constexpr auto f32_and_bf16 = [](dtype type) { return type == dtype::f32 || type == dtype::bf16; };
+inline constexpr auto f16_and_f32 = [](dtype type) { return type == dtype::f16 || type == dtype::f32; };
 inline constexpr auto f16_only = [](dtype type) { return type == dtype::f16; };
 
 template <class Config, auto Algo>

@@ -116,7 +116,8 @@ void add_tiled(plan_list& plans, const architecture& arch, const op_definition& 
         id, 1, [&] { tile_runner(call, scalars, inputs.size()).run(count, inputs, results); }, options);
   };
   add_plan(plans, std::move(plan),
-           !is_integer(call.source) && (result == dtype::f16 || (result == dtype::bf16 && converts)));
+           (!is_integer(call.source) || call.source == dtype::i32) &&
+               (result == dtype::f16 || (result == dtype::bf16 && converts)));
 }
 
 }  // namespace ulpgate

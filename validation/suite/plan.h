@@ -33,6 +33,7 @@ struct op_definition {
   std::vector<std::vector<double>> hard_cases;  // Each is tried with its neighbours in the first input.
   std::vector<hazard> hazards;
   void (*add_samples)(input_table& table, std::size_t rows) = nullptr;
+  bool samples_floats = false;  // Even at full depth, since all 2^32 would take minutes.
 };
 
 using elementwise_kernel =
@@ -53,7 +54,9 @@ struct cell_plan {
   series_task series_setup;
   std::vector<series> series_hazards;
 
-  bool can_be_exhaustive() const { return kernel && op->variables.size() == 1 && size_of(input) <= 4; }
+  bool can_be_exhaustive() const {
+    return kernel && op->variables.size() == 1 && size_of(input) <= (op->samples_floats ? 2 : 4);
+  }
 };
 
 using plan_list = std::vector<cell_plan>;

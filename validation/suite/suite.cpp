@@ -41,7 +41,7 @@ std::string name_among(const std::vector<const cell_plan*>& plans, std::string c
   throw usage_error("unknown {0} '{1}'; the {0}s are: {2}", kind, typed, listed(plans, part));
 }
 
-std::vector<instruction> instructions_of(const cell_plan& plan) {
+instruction_trace trace_of(const cell_plan& plan) {
   instruction_trace trace;
   launch_options options = plan.launch;
   options.trace = &trace;
@@ -55,7 +55,7 @@ std::vector<instruction> instructions_of(const cell_plan& plan) {
     if (plan.series_setup.shape) plan.series_setup.shape(sample, random);
     plan.reduce(options, sample);
   }
-  return trace.steps;
+  return trace;
 }
 
 plan_list& plan_storage() {
@@ -140,7 +140,7 @@ std::vector<unavailable_entry> unavailable_within(const cell_filter& filter) {
                               id,
                               {},
                               arch.partly_modelled ? "not modelled"
-                              : present.empty()    ? "the chip lacks this op"
+                              : present.empty()    ? "the chip lacks this op, or the model does"
                                                    : "the chip lacks this type"};
       std::ranges::copy_if(wanted, std::back_inserter(entry.dtypes),
                            [&](const std::string& type) { return std::ranges::find(present, type) == present.end(); });
@@ -186,19 +186,27 @@ described_plan describe(const cell_plan& plan, bool full_depth) {
   std::set<std::string> traits(plan.traits.begin(), plan.traits.end());
   if (rules.flush) traits.insert("flush");
   if (rules.saturate && !is_integer(rules.result)) traits.insert("saturation");
-  const std::vector<instruction> steps = instructions_of(plan);
-  int uncertainty = 0;
-  for (const instruction& step : steps) {
-    blank.grade = std::max(*blank.grade, evidence_of(*plan.arch, step));
-    if (step.code == opcode::reciprocal_estimate || step.code == opcode::rsqrt_estimate) traits.insert("estimate");
-    if (step.code == opcode::rsqrt) traits.insert("sqrt_then_div");
-    if (step.code == opcode::fused_multiply_add) traits.insert("fusion");
-    uncertainty = std::max(uncertainty, uncertain_steps(step));
-  }
-  // The width of the accumulator that joins the repeats is not published.
-  if (traits.contains("sum_in_sequence")) blank.grade = evidence::assumed;
+  const instruction_trace trace = trace_of(plan);
+  const trace_summary seen = summary_of(*plan.arch, trace);
+  traits.insert(seen.traits.begin(), seen.traits.end());
+  blank.grade = seen.grade;
   blank.traits.assign(traits.begin(), traits.end());
-  return {std::move(blank), {op.name, op.reference, plan.input, rules, steps}, uncertainty};
+  // One instruction is the same under any name, but a list of several does not say how they are joined.
+  return {std::move(blank),
+          {trace.steps.size() == 1 ? "" : op.name, op.reference, plan.input, rules, trace.steps},
+          seen.uncertain_steps};
+}
+
+trace_summary summary_of(const architecture& arch, const instruction_trace& trace) {
+  trace_summary seen{trace.has_unpublished_sum ? evidence::assumed : evidence::specified};
+  for (const instruction& step : trace.steps) {
+    seen.grade = std::max(seen.grade, evidence_of(arch, step));
+    if (step.code == opcode::reciprocal_estimate || step.code == opcode::rsqrt_estimate) seen.traits.insert("estimate");
+    if (step.code == opcode::rsqrt) seen.traits.insert("sqrt_then_div");
+    if (step.code == opcode::fused_multiply_add) seen.traits.insert("fusion");
+    seen.uncertain_steps = std::max(seen.uncertain_steps, uncertain_steps(step));
+  }
+  return seen;
 }
 
 }  // namespace ulpgate

@@ -1,6 +1,8 @@
 // The built-in cells.
 #pragma once
 
+#include <set>
+
 #include "impl/lanes/instruction.h"
 #include "validation/suite/plan.h"
 #include "validation/sweep/inputs.h"
@@ -41,5 +43,13 @@ struct described_plan {
   int uncertain_steps;
 };
 described_plan describe(const cell_plan& plan, bool full_depth);
+
+// What follows from the instructions that ran.
+struct trace_summary {
+  evidence grade;
+  std::set<std::string> traits;
+  int uncertain_steps = 0;
+};
+trace_summary summary_of(const architecture& arch, const instruction_trace& trace);
 
 }  // namespace ulpgate

@@ -20,10 +20,26 @@ LocalTensor<T> fresh(TPipe& pipe, std::size_t count) {
 }
 
 template <class T>
-LocalTensor<T> filled(TPipe& pipe, std::size_t count, double value) {
+LocalTensor<T> tabulated(TPipe& pipe, std::size_t count, const std::function<double(int)>& value_at) {
   const LocalTensor<T> tensor = fresh<T>(pipe, count);
-  for (std::size_t at = 0; at < tensor.GetSize(); ++at) tensor.SetValue(at, value);
+  for (int at = 0; at < static_cast<int>(tensor.GetSize()); ++at) tensor.SetValue(at, value_at(at));
   return tensor;
+}
+
+template <class T>
+LocalTensor<T> filled(TPipe& pipe, std::size_t count, double value) {
+  return tabulated<T>(pipe, count, [value](int) { return value; });
+}
+
+template <class Tensor>
+boost::test_tools::assertion_result holds(const Tensor& tensor, int count, const std::function<double(int)>& value_at) {
+  boost::test_tools::assertion_result result(true);
+  for (int at = 0; at < count && result; ++at) {
+    const auto value = static_cast<double>(tensor.GetValue(at));
+    result = value == value_at(at);
+    if (!result) result.message() << "element " << at << " is " << value << ", not " << value_at(at);
+  }
+  return result;
 }
 
 // On the calling thread, so the kernel may assert.

@@ -1,4 +1,4 @@
-// Add, Sub, Mul, Div, Max, Min, their scalar forms, MulAddDst and Duplicate.
+// The functions of two operands, their scalar forms, the multiply-adds and Duplicate.
 #pragma once
 
 #include "ascendc/forms.h"
@@ -25,28 +25,90 @@ ULPGATE_BINARY(Sub)
 ULPGATE_BINARY(Mul)
 ULPGATE_BINARY(Max)
 ULPGATE_BINARY(Min)
+ULPGATE_BINARY(And)
+ULPGATE_BINARY(Or)
+ULPGATE_BINARY(AddRelu)
+ULPGATE_BINARY(SubRelu)
+ULPGATE_BINARY(FusedMulAdd)  // dst = src0 * dst + src1. Despite its name, it is fused only from 3510 on.
+ULPGATE_BINARY(MulAddRelu)
+
+#define ULPGATE_CHECK_OLD_NAME(name, form) ULPGATE_REQUIRE_AS(name, MulAddRelu, PrimT<T>, form)
+ULPGATE_ALL_FORMS(FusedMulAddRelu, (typename T), (typename T, bool isSetMask = true), ULPGATE_BINARY_OPERANDS,
+                  BinaryRepeatParams, ULPGATE_CHECK_OLD_NAME,
+                  ULPGATE_BINARY_BODY(MulAddRelu, ulpgate::algorithm::intrinsic))
 
 ULPGATE_ALL_FORMS(Div, (typename T, const DivConfig& config = DEFAULT_DIV_CONFIG),
                   (typename T, bool isSetMask = true, const DivConfig& config = DEFAULT_DIV_CONFIG),
                   ULPGATE_BINARY_OPERANDS, BinaryRepeatParams, ULPGATE_CHECK_CONFIG,
                   ULPGATE_BINARY_BODY(Div, algorithm_of(config)))
 
-// dst = src0 * src1 + dst, fused from 3510 on.
-ULPGATE_ALL_FORMS(MulAddDst, (typename T, typename U = T), (typename T, typename U = T, bool isSetMask = true),
-                  ULPGATE_BINARY_OPERANDS, BinaryRepeatParams, ULPGATE_CHECK_TYPE,
-                  ULPGATE_BINARY_BODY(MulAddDst, ulpgate::algorithm::intrinsic))
+// dst = src0 * src1 + dst and dst = src * scalarValue + dst, fused from 3510 on. A float dst may have half factors.
+#define ULPGATE_CHECK_ACCUMULATION(name, form)                                              \
+  ULPGATE_CHECK_TYPE(name, form);                                                           \
+  static_assert(std::is_same_v<T, U> || (ulpgate::element_type<T> == ulpgate::dtype::f32 && \
+                                         ulpgate::element_type<U> == ulpgate::dtype::f16),  \
+                #name " between these types is not available on " ULPGATE_ARCH_TEXT)
+#define ULPGATE_MIXED_KIND(name) \
+  { ulpgate::api::name, ulpgate::element_type<T>, ulpgate::element_type<U> }
 
-#define ULPGATE_WITH_SCALAR(name)                                                                               \
-  ULPGATE_ALL_FORMS(name, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true),             \
-                    (const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& scalarValue),        \
-                    UnaryRepeatParams, ULPGATE_CHECK_TYPE,                                                      \
-                    (ulpgate::run_unary({#name, site}, ULPGATE_PLAIN_KIND(name), lanes, dst.view(), src.view(), \
-                                        repeatParams, &scalarValue)))
+ULPGATE_ALL_FORMS(MulAddDst, (typename T, typename U), (typename T, typename U, bool isSetMask = true),
+                  (const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1),
+                  BinaryRepeatParams, ULPGATE_CHECK_ACCUMULATION,
+                  (ulpgate::run_binary({"MulAddDst", site}, ULPGATE_MIXED_KIND(MulAddDst), lanes, dst.view(),
+                                       src0.view(), src1.view(), repeatParams)))
+ULPGATE_ALL_FORMS(Axpy, (typename T, typename U), (typename T, typename U, bool isSetMask = true),
+                  (const LocalTensor<T>& dst, const LocalTensor<U>& src, const PrimT<U>& scalarValue),
+                  UnaryRepeatParams, ULPGATE_CHECK_ACCUMULATION,
+                  (ulpgate::run_unary({"Axpy", site}, ULPGATE_MIXED_KIND(Axpy), lanes, dst.view(), src.view(),
+                                      repeatParams, &scalarValue)))
+
+// Without isSetMask, the memory-based chips ignore a count and run one repeat under the mask register.
+#define ULPGATE_SCALAR_LANES                                             \
+  (isSetMask || lanes.form != ulpgate::call_form::count ||               \
+           ulpgate::target.masks != ulpgate::mask_style::shared_register \
+       ? lanes                                                           \
+       : ulpgate::by_mask_register(1))
+
+#define ULPGATE_SCALAR_OPERANDS (const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& scalarValue)
+#define ULPGATE_WITH_SCALAR(name)                                                                                  \
+  ULPGATE_ALL_FORMS(name, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true),                \
+                    ULPGATE_SCALAR_OPERANDS, UnaryRepeatParams, ULPGATE_CHECK_TYPE,                                \
+                    (ulpgate::run_unary({#name, site}, ULPGATE_PLAIN_KIND(name), ULPGATE_SCALAR_LANES, dst.view(), \
+                                        src.view(), repeatParams, &scalarValue)))
 
 ULPGATE_WITH_SCALAR(Adds)
 ULPGATE_WITH_SCALAR(Muls)
 ULPGATE_WITH_SCALAR(Maxs)
 ULPGATE_WITH_SCALAR(Mins)
+ULPGATE_WITH_SCALAR(LeakyRelu)
+ULPGATE_WITH_SCALAR(ShiftLeft)
+ULPGATE_WITH_SCALAR(ShiftRight)
+
+// With roundEn, a signed result is rounded, ties upward.
+template <typename T, bool isSetMask = true, typename Mask>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& scalarValue, const Mask& mask,
+                const std::uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn, ULPGATE_SITE) {
+  ULPGATE_CHECK_TYPE(ShiftRight, continuous_mask);
+  ulpgate::call_kind kind ULPGATE_PLAIN_KIND(ShiftRight);
+  if (roundEn && std::is_signed_v<PrimT<T>>) kind.mode = ulpgate::RoundMode::CAST_ROUND;
+  ulpgate::run_unary({"ShiftRight", site}, kind, ulpgate::by_mask(mask, repeatTime, isSetMask), dst.view(), src.view(),
+                     repeatParams, &scalarValue);
+}
+
+// dst = a + b and the like, over all of dst.
+#define ULPGATE_OPERATOR(symbol, name)                                                          \
+  template <typename T>                                                                         \
+  auto operator symbol(const LocalTensor<T>& a, const LocalTensor<T>& b) {                      \
+    return ulpgate::pending_result<LocalTensor<T>>{                                             \
+        a, b, [](const LocalTensor<T>& dst, const LocalTensor<T>& x, const LocalTensor<T>& y) { \
+          name(dst, x, y, static_cast<std::int32_t>(dst.GetSize()));                            \
+        }};                                                                                     \
+  }
+
+ULPGATE_OPERATOR(+, Add)
+ULPGATE_OPERATOR(-, Sub)
+ULPGATE_OPERATOR(*, Mul)
+ULPGATE_OPERATOR(/, Div)
 
 #define ULPGATE_DUPLICATE(form, lanes, result)                       \
   ULPGATE_CHECK_TYPE(Duplicate, form);                               \

@@ -53,32 +53,44 @@ constexpr lane_choice by_mask(const std::uint64_t* mask, std::int64_t repeats, b
   return {call_form::bit_mask, 0, mask, repeats, set_mask};
 }
 
+constexpr lane_choice by_mask_register(std::int64_t repeats) { return by_mask(std::uint64_t{0}, repeats, false); }
+
+constexpr operand first_source(const local_view& src, const AscendC::UnaryRepeatParams& strides) {
+  return {src, strides.srcBlkStride, strides.srcRepStride};
+}
+constexpr operand first_source(const local_view& src, const AscendC::BinaryRepeatParams& strides) {
+  return {src, strides.src0BlkStride, strides.src0RepStride};
+}
+constexpr operand second_source(const local_view& src, const AscendC::BinaryRepeatParams& strides) {
+  return {src, strides.src1BlkStride, strides.src1RepStride};
+}
 constexpr operand scalar_operand(const void* value) { return {{}, 1, blocks_per_repeat, value}; }
 
-// With a scalar, the call has a second source.
-inline void run_unary(const caller& from, call_kind kind, const lane_choice& lanes, const local_view& dst,
-                      const local_view& src, const AscendC::UnaryRepeatParams& strides, const void* scalar = nullptr) {
+// The multiply-adds read their result too: Axpy and MulAddDst as the addend, the others as a factor.
+inline void run_sources(const caller& from, call_kind kind, const lane_choice& lanes, const operand& result, int count,
+                        const operand& first, const operand& second) {
   kind.form = lanes.form;
-  run_elementwise({from,
-                   kind,
-                   lanes,
-                   {dst, strides.dstBlkStride, strides.dstRepStride},
-                   scalar != nullptr ? 2 : 1,
-                   {{src, strides.srcBlkStride, strides.srcRepStride}, scalar_operand(scalar)}});
-}
-
-inline void run_binary(const caller& from, call_kind kind, const lane_choice& lanes, const local_view& dst,
-                       const local_view& src0, const local_view& src1, const AscendC::BinaryRepeatParams& strides) {
-  kind.form = lanes.form;
-  const operand result{dst, strides.dstBlkStride, strides.dstRepStride};
+  const bool adds = kind.function == api::MulAddDst || kind.function == api::Axpy;
+  const bool multiplies = kind.function == api::FusedMulAdd || kind.function == api::MulAddRelu;
   run_elementwise({from,
                    kind,
                    lanes,
                    result,
-                   kind.function == api::MulAddDst ? 3 : 2,
-                   {{src0, strides.src0BlkStride, strides.src0RepStride},
-                    {src1, strides.src1BlkStride, strides.src1RepStride},
-                    result}});
+                   adds || multiplies ? 3 : count,
+                   {first, multiplies ? result : second, multiplies ? second : result}});
+}
+
+// With a scalar, the call has a second source.
+inline void run_unary(const caller& from, const call_kind& kind, const lane_choice& lanes, const local_view& dst,
+                      const local_view& src, const AscendC::UnaryRepeatParams& strides, const void* scalar = nullptr) {
+  run_sources(from, kind, lanes, {dst, strides.dstBlkStride, strides.dstRepStride}, scalar != nullptr ? 2 : 1,
+              first_source(src, strides), scalar_operand(scalar));
+}
+
+inline void run_binary(const caller& from, const call_kind& kind, const lane_choice& lanes, const local_view& dst,
+                       const local_view& src0, const local_view& src1, const AscendC::BinaryRepeatParams& strides) {
+  run_sources(from, kind, lanes, {dst, strides.dstBlkStride, strides.dstRepStride}, 2, first_source(src0, strides),
+              second_source(src1, strides));
 }
 
 }  // namespace ULPGATE_ARCH_NAMESPACE

@@ -1,13 +1,14 @@
 // TPipe, TQue, TBuf and PopStackBuffer. The buffers' state is the core's; these are handles to it.
 #pragma once
 
+#include "ascendc/synchronisation.h"
 #include "ascendc/tensor.h"
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
-template <TPosition pos, std::int32_t depth, auto mask = 0>
-class TQue {
+template <TPosition src, TPosition dst, std::int32_t depth, auto mask = 0>
+class TQueBind {
  public:
   template <typename T>
   LocalTensor<T> AllocTensor(ULPGATE_SITE) {
@@ -27,10 +28,41 @@ class TQue {
     ulpgate::free_tensor({"FreeTensor", site}, queue_, tensor.view());
   }
 
+  // These name the pipes at either end, which the model does not tell apart.
+  template <TPosition srcUserPos, TPosition dstUserPos, typename T>
+  bool EnQue(const LocalTensor<T>& tensor, ULPGATE_SITE) {
+    return EnQue(tensor, site);
+  }
+  template <TPosition srcUserPos, TPosition dstUserPos, typename T>
+  LocalTensor<T> DeQue(ULPGATE_SITE) {
+    return DeQue<T>(site);
+  }
+
+  // The forms for a queue of depth 0.
+  template <typename T>
+  void AllocTensor(LocalTensor<T>& tensor, ULPGATE_SITE) {
+    tensor = AllocTensor<T>(site);
+  }
+  template <typename T>
+  void DeQue(LocalTensor<T>& tensor, ULPGATE_SITE) {
+    tensor = DeQue<T>(site);
+  }
+
+  std::int32_t GetTensorCountInQue(ULPGATE_SITE) const {
+    return ulpgate::status_of_queue({"TQue", site}, queue_).waiting;
+  }
+  bool HasTensorInQue(ULPGATE_SITE) const { return GetTensorCountInQue(site) != 0; }
+  bool VacantInQue(ULPGATE_SITE) const { return GetTensorCountInQue(site) < depth; }
+  bool HasIdleBuffer(ULPGATE_SITE) const { return ulpgate::status_of_queue({"TQue", site}, queue_).has_free_buffer; }
+  void FreeAllEvent() {}
+
  private:
   friend class TPipe;
   int queue_ = -1;
 };
+
+template <TPosition pos, std::int32_t depth, auto mask = 0>
+class TQue : public TQueBind<pos, pos, depth, mask> {};
 
 template <TPosition pos = TPosition::LCM>
 class TBuf {
@@ -50,6 +82,28 @@ class TBuf {
     tensor.SetSize(len, site);
     return tensor;
   }
+  template <typename T>
+  LocalTensor<T> GetWithOffset(std::uint32_t size, std::uint32_t bufOffset, ULPGATE_SITE) const {
+    if (bufOffset % ulpgate::block_bytes != 0)
+      ulpgate::report_fault({"TBuf::GetWithOffset", site}, "the offset must be aligned to 32 bytes");
+    LocalTensor<T> tensor = Get<std::uint8_t>(site)[{bufOffset, site}].template ReinterpretCast<T>();
+    tensor.SetSize(size, site);
+    return tensor;
+  }
+
+  // A buffer may be used as if it were a queue.
+  template <typename T>
+  LocalTensor<T> AllocTensor(ULPGATE_SITE) const {
+    return Get<T>(site);
+  }
+  template <typename T>
+  LocalTensor<T> DeQue(ULPGATE_SITE) const {
+    return Get<T>(site);
+  }
+  template <typename T>
+  void EnQue(const LocalTensor<T>& /*tensor*/) const {}
+  template <typename T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
 
  private:
   friend class TPipe;
@@ -63,11 +117,26 @@ class TPipe {
   TPipe& operator=(const TPipe&) = delete;
   ~TPipe() = default;
 
-  void Reset(ULPGATE_SITE) { ulpgate::open_pipe({"TPipe", site}, ulpgate::target.id); }
+  void Reset(ULPGATE_SITE) { ulpgate::open_pipe({"TPipe", site}, ulpgate::target.id, this); }
+  void Init(ULPGATE_SITE) { Reset(site); }
+  void Destroy(ULPGATE_SITE) { Reset(site); }
 
-  template <TPosition pos, std::int32_t depth, auto mask>
-  bool InitBuffer(TQue<pos, depth, mask>& que, std::uint8_t num, std::uint32_t len, ULPGATE_SITE) {
-    que.queue_ = ulpgate::reserve_queue({"InitBuffer", site}, depth, num, len);
+  // Events are not modelled, so every one is the first.
+  TEventID FetchEventID(HardEvent /*event*/) { return 0; }
+  template <HardEvent event>
+  TEventID FetchEventID() {
+    return 0;
+  }
+  template <HardEvent event>
+  TEventID AllocEventID() {
+    return 0;
+  }
+  template <HardEvent event>
+  void ReleaseEventID(TEventID /*id*/) {}
+
+  template <TPosition src, TPosition dst, std::int32_t depth, auto mask>
+  bool InitBuffer(TQueBind<src, dst, depth, mask>& que, std::uint8_t num, std::uint32_t len, ULPGATE_SITE) {
+    que.queue_ = ulpgate::reserve_queue({"InitBuffer", site}, depth == 0 ? num : depth, num, len);
     return true;
   }
   template <TPosition pos>
@@ -76,6 +145,10 @@ class TPipe {
     return true;
   }
 };
+
+inline TPipe* GetTPipePtr(ULPGATE_SITE) {
+  return static_cast<TPipe*>(ulpgate::registers_of({"GetTPipePtr", site}).pipe);
+}
 
 // All that the pipe has not allocated. It stays unallocated, so successive calls alias.
 template <typename T, TPosition pos>
@@ -86,3 +159,5 @@ bool PopStackBuffer(LocalTensor<T>& popLocal, ULPGATE_SITE) {
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC
+
+using AscendC::GetTPipePtr;

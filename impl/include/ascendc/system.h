@@ -1,9 +1,7 @@
-// Block indices, barriers, and the mask and saturation registers.
+// Block indices, the workspace, and the mask and saturation registers.
 #pragma once
 
 #include "ascendc/target.h"
-
-enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL };
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
@@ -11,25 +9,26 @@ inline namespace ULPGATE_ARCH_NAMESPACE {
 inline std::int64_t GetBlockIdx(ULPGATE_SITE) { return ulpgate::block_index({"GetBlockIdx", site}); }
 inline std::int64_t GetBlockNum(ULPGATE_SITE) { return ulpgate::block_count({"GetBlockNum", site}); }
 
-template <bool isAIVOnly = true>
-void SyncAll(ULPGATE_SITE) {
-  ulpgate::wait_for_all_blocks({"SyncAll", site});
-}
+inline std::int64_t GetSubBlockIdx() { return 0; }
+inline std::int64_t GetTaskRation() { return 1; }
 
-// A core runs its calls in order, so synchronisation between pipes is neither needed nor checked.
-template <pipe_t pipe>
-void PipeBarrier() {}
+// A kernel's `workspace` argument is the user's part already, so these need not be told where it is.
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace, ULPGATE_SITE) {
+  GM_ADDR given = ulpgate::user_workspace({"GetUserWorkspace", site});
+  return given != nullptr ? given : workspace;
+}
+inline void SetSysWorkspace(GM_ADDR /*workspace*/) {}
 
 enum class MaskMode : std::uint8_t { NORMAL, COUNTER };
 constexpr std::uint64_t MASK_PLACEHOLDER = 0;
 constexpr std::uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
-inline void SetMaskCount(ULPGATE_SITE) { ulpgate::current_mask({"SetMaskCount", site}).counter_mode = true; }
-inline void SetMaskNorm(ULPGATE_SITE) { ulpgate::current_mask({"SetMaskNorm", site}).counter_mode = false; }
+inline void SetMaskCount(ULPGATE_SITE) { ulpgate::registers_of({"SetMaskCount", site}).mask.counter_mode = true; }
+inline void SetMaskNorm(ULPGATE_SITE) { ulpgate::registers_of({"SetMaskNorm", site}).mask.counter_mode = false; }
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(const std::uint64_t maskHigh, const std::uint64_t maskLow, ULPGATE_SITE) {
-  ulpgate::mask_register& mask = ulpgate::current_mask({"SetVectorMask", site});
+  ulpgate::mask_register& mask = ulpgate::registers_of({"SetVectorMask", site}).mask;
   mask.high = maskHigh;
   mask.low = maskLow;
 }
@@ -52,12 +51,12 @@ template <SaturationMode mode>
 void SetSaturationFlag(bool enableSat, ULPGATE_SITE) {
   static_assert(mode == SaturationMode::FLOAT && ulpgate::target.can_switch_saturation,
                 "SetSaturationFlag is not available on " ULPGATE_ARCH_TEXT);
-  ulpgate::saturation_flag({"SetSaturationFlag", site}) = enableSat;
+  ulpgate::registers_of({"SetSaturationFlag", site}).saturating = enableSat;
 }
 
 template <SaturationMode mode>
 bool GetSaturationFlag(ULPGATE_SITE) {
-  return ulpgate::saturation_flag({"GetSaturationFlag", site});
+  return ulpgate::registers_of({"GetSaturationFlag", site}).saturating;
 }
 
 }  // namespace ULPGATE_ARCH_NAMESPACE

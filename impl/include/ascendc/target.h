@@ -27,7 +27,9 @@
 #endif
 #define ULPGATE_ARCH_TEXT "architecture " ULPGATE_QUOTE(__NPU_ARCH__)
 
+#ifndef __global__
 #define __global__
+#endif
 #define __aicore__
 #define __gm__
 #define __ubuf__
@@ -44,6 +46,7 @@ using float16_t = half;
 using float32_t = float;
 using complex32 = ulpgate::complex_of<half>;
 using complex64 = ulpgate::complex_of<float>;
+struct int4b_t {};  // Kernels test for it. No function takes it.
 
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {
@@ -82,8 +85,8 @@ inline constexpr const architecture& target =
 #define ULPGATE_FORM_bit_mask " with a bit mask"
 
 // `name` is the function as the kernel calls it; `row` is the entry of the architecture's table that governs it.
-#define ULPGATE_REQUIRE_AS(name, row, T, form)                                                              \
-  constexpr bool accepted =                                                                                 \
-      ::ulpgate::target.accepts(::ulpgate::api::row, ::ulpgate::dtype_of<T>(), ::ulpgate::call_form::form); \
+#define ULPGATE_REQUIRE_ROW(name, row, T, form)                                                                   \
+  constexpr bool accepted = ::ulpgate::target.accepts(row, ::ulpgate::dtype_of<T>(), ::ulpgate::call_form::form); \
   ULPGATE_REQUIRE_THAT(accepted, T, #name " of ", ULPGATE_FORM_##form " is not available on " ULPGATE_ARCH_TEXT)
+#define ULPGATE_REQUIRE_AS(name, row, T, form) ULPGATE_REQUIRE_ROW(name, ::ulpgate::api::row, T, form)
 #define ULPGATE_REQUIRE(name, T, form) ULPGATE_REQUIRE_AS(name, name, T, form)

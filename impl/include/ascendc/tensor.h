@@ -1,4 +1,4 @@
-// LocalTensor, GlobalTensor and DataCopy.
+// LocalTensor and GlobalTensor.
 #pragma once
 
 #include "ascendc/target.h"
@@ -14,6 +14,14 @@ struct located_index {
   call_site site;
 };
 
+// An operator's operands, until an assignment gives them a destination.
+template <class Tensor>
+struct pending_result {
+  Tensor a;
+  Tensor b;
+  void (*compute)(const Tensor& dst, const Tensor& a, const Tensor& b);
+};
+
 }  // namespace ulpgate
 
 namespace AscendC {
@@ -23,6 +31,7 @@ using ::bfloat16_t;
 using ::complex32;
 using ::complex64;
 using ::half;
+using ::int4b_t;
 using ulpgate::TPosition;
 using QuePosition = TPosition;
 
@@ -49,6 +58,11 @@ class LocalTensor {
 
   LocalTensor() = default;
   explicit LocalTensor(const ulpgate::local_view& view) : view_(view) {}
+
+  LocalTensor& operator=(const ulpgate::pending_result<LocalTensor>& result) {
+    result.compute(*this, result.a, result.b);
+    return *this;
+  }
 
   std::uint32_t GetSize() const { return view_.bytes / sizeof(PrimType); }
   std::uint32_t GetLength() const { return view_.bytes; }
@@ -99,6 +113,9 @@ class LocalTensor {
   ulpgate::local_view view_;
 };
 
+enum class CacheMode : std::uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
+enum class CacheRwMode : std::uint8_t { READ = 1, WRITE, RW };
+
 template <typename T>
 class GlobalTensor {
  public:
@@ -113,6 +130,9 @@ class GlobalTensor {
     view_ = ulpgate::view_global(buffer, bufferSize < largest ? static_cast<std::int64_t>(bufferSize) * width : -1);
     size_ = bufferSize;
   }
+
+  template <CacheRwMode rwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) {}
 
   std::uint64_t GetSize() const { return size_; }
   __gm__ PrimType* GetPhyAddr(std::uint64_t offset = 0) const {
@@ -131,7 +151,8 @@ class GlobalTensor {
     };
     GlobalTensor rest;
     if (view_.data != nullptr)
-      rest.view_ = {view_.data + static_cast<std::int64_t>(skipped), moved(view_.first), moved(view_.end)};
+      rest.view_ = {view_.data + static_cast<std::int64_t>(skipped), moved(view_.first), moved(view_.end),
+                    view_.padding};
     rest.size_ = offset < size_ ? size_ - offset : 0;
     return rest;
   }
@@ -153,21 +174,6 @@ class GlobalTensor {
   ulpgate::global_view view_;
   std::uint64_t size_ = 0;
 };
-
-template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const std::uint32_t count, ULPGATE_SITE) {
-  ulpgate::copy_in({"DataCopy", site}, dst.view(), src.view(), std::int64_t{count} * sizeof(PrimT<T>));
-}
-
-template <typename T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t count, ULPGATE_SITE) {
-  ulpgate::copy_out({"DataCopy", site}, dst.view(), src.view(), std::int64_t{count} * sizeof(PrimT<T>));
-}
-
-template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t count, ULPGATE_SITE) {
-  ulpgate::copy_local({"DataCopy", site}, dst.view(), src.view(), std::int64_t{count} * sizeof(PrimT<T>));
-}
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

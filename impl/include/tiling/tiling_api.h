@@ -1,36 +1,22 @@
 // The host functions that size temporary buffers. Sizes are in bytes, and maxValue comes first.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <stdexcept>
-#include <utility>
-#include <vector>
 
-#include "ascendc/target.h"
+#include "framework/graph_types.h"
+#include "framework/platform.h"
 #include "impl/ops/high_level.h"
 
-namespace ge {
-
-class Shape {
- public:
-  Shape() = default;
-  explicit Shape(std::vector<std::int64_t> dims) : dims_(std::move(dims)) {}
-
-  std::size_t GetDimNum() const { return dims_.size(); }
-  std::int64_t GetDim(std::size_t index) const { return index < dims_.size() ? dims_[index] : 0; }
-  std::vector<std::int64_t> GetDims() const { return dims_; }
-  std::int64_t GetShapeSize() const {
-    std::int64_t size = dims_.empty() ? 0 : 1;
-    for (const std::int64_t dim : dims_) size *= dim;
-    return size;
-  }
-
- private:
-  std::vector<std::int64_t> dims_;
-};
-
-}  // namespace ge
+// An operator's host code serves every chip. A program that names its architecture asks for that one.
+#ifdef __NPU_ARCH__
+#include "ascendc/target.h"
+#define ULPGATE_TILING_NAMESPACE ULPGATE_ARCH_NAMESPACE
+#define ULPGATE_TILES_REGISTERS ulpgate::target.register_based
+#else
+#define ULPGATE_TILING_NAMESPACE any_arch
+#define ULPGATE_TILES_REGISTERS ulpgate::tiling_platform().register_based
+#endif
 
 namespace ulpgate {
 
@@ -42,18 +28,30 @@ inline void hand_over(scratch_sizes sizes, std::uint32_t& largest, std::uint32_t
 }  // namespace ulpgate
 
 namespace AscendC {
-inline namespace ULPGATE_ARCH_NAMESPACE {
+inline namespace ULPGATE_TILING_NAMESPACE {
 
-inline void GetTruncMaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t typeSize, bool /*isReuseSource*/,
-                                  std::uint32_t& maxValue, std::uint32_t& minValue) {
-  ulpgate::hand_over(ulpgate::trunc_scratch(srcShape.GetShapeSize(), typeSize), maxValue, minValue);
-}
+#define ULPGATE_MATH_SIZES(name)                                                                                    \
+  inline void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t typeSize, bool isReuseSource,       \
+                                       std::uint32_t& maxValue, std::uint32_t& minValue) {                          \
+    ulpgate::hand_over(ulpgate::math_scratch(ulpgate::api::name, srcShape.GetShapeSize(), typeSize, isReuseSource), \
+                       maxValue, minValue);                                                                         \
+  }                                                                                                                 \
+  inline void Get##name##TmpBufferFactorSize(std::uint32_t typeSize, std::uint32_t& maxLiveNodeCount,               \
+                                             std::uint32_t& extraBuf) {                                             \
+    maxLiveNodeCount = ulpgate::math_scratch_factor(ulpgate::api::name, typeSize, false);                           \
+    extraBuf = 0;                                                                                                   \
+  }
 
-inline void GetTruncTmpBufferFactorSize(std::uint32_t typeSize, std::uint32_t& maxLiveNodeCount,
-                                        std::uint32_t& extraBuf) {
-  maxLiveNodeCount = ulpgate::trunc_scratch_factor(typeSize);
-  extraBuf = 0;
-}
+ULPGATE_MATH_SIZES(Trunc)
+ULPGATE_MATH_SIZES(Floor)
+ULPGATE_MATH_SIZES(Ceil)
+ULPGATE_MATH_SIZES(Sign)
+ULPGATE_MATH_SIZES(Log)
+ULPGATE_MATH_SIZES(Tanh)
+ULPGATE_MATH_SIZES(Sigmoid)
+ULPGATE_MATH_SIZES(Sin)
+ULPGATE_MATH_SIZES(Cos)
+ULPGATE_MATH_SIZES(Erf)
 
 inline void GetClampMaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t typeSize, bool /*isReuseSource*/,
                                   std::uint32_t& maxValue, std::uint32_t& minValue) {
@@ -69,23 +67,23 @@ inline void GetClampTmpBufferFactorSize(std::uint32_t /*typeSize*/, std::uint32_
 inline void GetWelfordUpdateMaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t typeSizeT,
                                           std::uint32_t /*typeSizeU*/, bool isReuseSource, bool /*isInplace*/,
                                           std::uint32_t& maxValue, std::uint32_t& minValue) {
-  if (!ulpgate::target.register_based && srcShape.GetDimNum() != 2) {
+  if (!ULPGATE_TILES_REGISTERS && srcShape.GetDimNum() != 2) {
     throw std::invalid_argument("GetWelfordUpdateMaxMinTmpSize: the shape must be [rnLength, abLength]");
   }
-  ulpgate::hand_over(ulpgate::welford_update_scratch(ulpgate::target.register_based, srcShape.GetShapeSize(), typeSizeT,
-                                                     isReuseSource),
-                     maxValue, minValue);
+  ulpgate::hand_over(
+      ulpgate::welford_update_scratch(ULPGATE_TILES_REGISTERS, srcShape.GetShapeSize(), typeSizeT, isReuseSource),
+      maxValue, minValue);
 }
 
 // The vendor's function leaves the sizes unset where this one throws.
 inline void GetWelfordFinalizeMaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t /*typeSize*/,
                                             bool /*isReuseSource*/, std::uint32_t& maxValue, std::uint32_t& minValue) {
   const std::int64_t length = srcShape.GetDim(srcShape.GetDimNum() - 1);
-  if (!ulpgate::target.register_based && (srcShape.GetDimNum() != 1 || length % 8 != 0)) {
+  if (!ULPGATE_TILES_REGISTERS && (srcShape.GetDimNum() != 1 || length % 8 != 0)) {
     throw std::invalid_argument("GetWelfordFinalizeMaxMinTmpSize: the shape must be [abLength], a multiple of 8");
   }
-  ulpgate::hand_over(ulpgate::welford_finalize_scratch(ulpgate::target.register_based, length), maxValue, minValue);
+  ulpgate::hand_over(ulpgate::welford_finalize_scratch(ULPGATE_TILES_REGISTERS, length), maxValue, minValue);
 }
 
-}  // namespace ULPGATE_ARCH_NAMESPACE
+}  // namespace ULPGATE_TILING_NAMESPACE
 }  // namespace AscendC

@@ -32,13 +32,12 @@ inline void add_arithmetic(plan_list& plans) {
   add_cells<api::Mins, f32_only>(plans, binary("min", meaning::min, 0b10), scalar,
                                  [](const auto& t) { AscendC::Mins(t.dst, t.x, t.y.GetValue(0), t.count); });
 
-  const op_definition multiply_add{.name = "mul_add_dst",
-                                   .variables = {"a", "b", "c"},
-                                   .reference = meaning::multiply_add,
-                                   .scale = meaning::multiply_add_scale};
-  add_cells<api::MulAddDst, f32_only>(plans, multiply_add, {}, [](const auto& t) {
-    AscendC::DataCopy(t.dst, t.z, (t.count + 7) / 8 * 8);
-    AscendC::MulAddDst(t.dst, t.x, t.y, t.count);
+  add_cells<api::AddRelu, f16_and_f32>(plans, binary("add_relu", meaning::add_relu), {},
+                                       [](const auto& t) { AscendC::AddRelu(t.dst, t.x, t.y, t.count); });
+  add_cells<api::SubRelu, f16_and_f32>(plans, binary("sub_relu", meaning::sub_relu), {},
+                                       [](const auto& t) { AscendC::SubRelu(t.dst, t.x, t.y, t.count); });
+  add_cells<api::LeakyRelu, f16_and_f32>(plans, binary("leaky_relu", meaning::leaky_relu, 0b10), {}, [](const auto& t) {
+    AscendC::LeakyRelu(t.dst, t.x, t.y.GetValue(0), t.count);
   });
 }
 

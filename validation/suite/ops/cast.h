@@ -10,7 +10,8 @@ inline namespace ULPGATE_ARCH_NAMESPACE {
 inline void add_cast_modes(plan_list& plans, tiled_call call) {
   constexpr const char* modes[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd"};
   const auto [precision, max_exponent] = format_of(call.result);
-  for (call.setting = 0; call.setting < std::ssize(modes); ++call.setting) {
+  const bool ignores_mode = call.source == dtype::i32 && call.result == dtype::f16;
+  for (call.setting = 0; call.setting < (ignores_mode ? 1 : std::ssize(modes)); ++call.setting) {
     if (!cast_modes(target, call.source, call.result).has(static_cast<RoundMode>(call.setting))) continue;
     const std::string direction = modes[std::max(call.setting, 1)];
     const bool to_whole = is_integer(call.result) || call.result == call.source;

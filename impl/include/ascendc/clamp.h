@@ -1,4 +1,4 @@
-// Trunc, ClampMax, ClampMin and Clamp.
+// ClampMax, ClampMin and Clamp.
 #pragma once
 
 #include "ascendc/forms.h"
@@ -6,21 +6,6 @@
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
-
-#define ULPGATE_TRUNC(parameters, scratch, elements)                                                           \
-  template <typename T, bool isReuseSource = false>                                                            \
-  void Trunc(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, ULPGATE_UNWRAP parameters) {    \
-    ULPGATE_CHECK_TYPE(Trunc, count);                                                                          \
-    ulpgate::run_trunc({"Trunc", site}, ulpgate::element_type<T>, dstTensor.view(), srcTensor.view(), scratch, \
-                       elements);                                                                              \
-  }
-
-ULPGATE_TRUNC((const LocalTensor<std::uint8_t>& sharedTmpBuffer, const std::uint32_t calCount, ULPGATE_SITE),
-              &sharedTmpBuffer.view(), calCount)
-ULPGATE_TRUNC((const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE), &sharedTmpBuffer.view(),
-              srcTensor.GetSize())
-ULPGATE_TRUNC((const std::uint32_t calCount, ULPGATE_SITE), nullptr, calCount)
-ULPGATE_TRUNC((ULPGATE_SITE), nullptr, srcTensor.GetSize())
 
 #define ULPGATE_ONE_BOUND_FORM(name, lower, upper, parameters, scratch)                                  \
   template <typename T, bool isReuseSource = false>                                                      \

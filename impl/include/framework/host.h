@@ -1,0 +1,158 @@
+// All that an operator's host code is built against. Each of the vendor's host headers leads here.
+#pragma once
+
+// The vendor's headers bring these in, and operators rely on it.
+#include <algorithm>
+#include <array>
+#include <cinttypes>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <iostream>
+#include <limits>
+#include <map>
+#include <numeric>
+#include <set>
+#include <sstream>
+#include <unordered_map>
+
+#include "framework/op_def.h"
+#include "framework/template_keys.h"
+#include "framework/tiling_fields.h"
+#include "impl/numeric/float16.h"
+#include "tiling/tiling_api.h"
+
+namespace ulpgate {
+
+// Keeps the message, to say why the function failed.
+void log_host_error(const char* format, ...);
+
+template <class... Arguments>
+void log_host_error_at(const Arguments&... arguments) {
+  const auto plain = [](const auto& value) {
+    if constexpr (std::is_same_v<decltype(value), const std::string&>) {
+      return value.c_str();
+    } else {
+      return value;
+    }
+  };
+  log_host_error(plain(arguments)...);
+}
+
+}  // namespace ulpgate
+
+#define OP_LOGD(...) static_cast<void>(0)
+#define OP_LOGI OP_LOGD
+#define OP_LOGW OP_LOGD
+#define OP_LOGE(where, ...) ::ulpgate::log_host_error_at(__VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define OP_CHECK_IF(condition, log, action) \
+  do {                                      \
+    if (condition) {                        \
+      log;                                  \
+      action;                               \
+    }                                       \
+  } while (false)
+#define OP_TILING_CHECK OP_CHECK_IF
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
+  OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
+
+using errno_t = int;
+constexpr errno_t EOK = 0;
+
+inline errno_t memset_s(void* to, std::size_t capacity, int value, std::size_t count) {
+  if (count > capacity) return ERANGE;
+  std::memset(to, value, count);
+  return EOK;
+}
+
+inline errno_t memcpy_s(void* to, std::size_t capacity, const void* from, std::size_t count) {
+  if (count > capacity) return ERANGE;
+  std::memcpy(to, from, count);
+  return EOK;
+}
+
+namespace Ops::Base {
+
+// A divisor of 0 leaves the value as it is.
+template <class T>
+constexpr T FloorDiv(T value, T divisor) {
+  return divisor == 0 ? value : value / divisor;
+}
+template <class T>
+constexpr T CeilDiv(T value, T divisor) {
+  return divisor == 0 ? value : value / divisor + (value % divisor != 0 && (value < 0) == (divisor < 0) ? 1 : 0);
+}
+template <class T>
+constexpr T FloorAlign(T value, T unit) {
+  return FloorDiv(value, unit) * unit;
+}
+template <class T>
+constexpr T CeilAlign(T value, T unit) {
+  return CeilDiv(value, unit) * unit;
+}
+
+template <class Context>
+std::uint32_t GetUbBlockSize(Context* /*context*/) {
+  return 32;
+}
+template <class Context>
+std::uint32_t GetVRegSize(Context* /*context*/) {
+  return 256;
+}
+template <class Context>
+std::uint32_t GetAivCoreNum(Context* /*context*/) {
+  return ulpgate::tiling_platform().cores;
+}
+template <class Context>
+std::uint32_t GetUbSize(Context* /*context*/) {
+  return ulpgate::tiling_platform().ub_bytes;
+}
+template <class Context>
+bool IsRegbaseSocVersion(Context* /*context*/) {
+  return ulpgate::tiling_platform().register_based;
+}
+
+inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+  static const gert::Shape one{1};
+  return shape.IsScalar() ? one : shape;
+}
+
+// Every shape is known here.
+inline bool IsUnknownRank(const gert::Shape& /*shape*/) { return false; }
+inline bool IsUnknownShape(const gert::Shape& /*shape*/) { return false; }
+inline void SetUnknownRank(gert::Shape& shape) { shape = {ge::UNKNOWN_DIM_NUM}; }
+
+inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
+inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
+inline std::string ToString(const gert::Shape& shape) {
+  std::string text;
+  for (std::size_t axis = 0; axis < shape.GetDimNum(); ++axis)
+    text += (axis == 0 ? "" : ", ") + std::to_string(shape[axis]);
+  return "[" + text + "]";
+}
+
+inline bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* joint) {
+  if (a->GetDimNum() < b->GetDimNum()) std::swap(a, b);
+  gert::Shape result = *a;
+  for (std::size_t axis = 0, offset = a->GetDimNum() - b->GetDimNum(); axis < b->GetDimNum(); ++axis) {
+    std::int64_t& dim = result[offset + axis];
+    if (dim != 1 && (*b)[axis] != 1 && dim != (*b)[axis]) return false;
+    if (dim == 1) dim = (*b)[axis];
+  }
+  *joint = result;
+  return true;
+}
+
+inline ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
+  for (gert::Tensor& output : context->outputs) output.shape = context->inputs.at(0).shape;
+  return ge::GRAPH_SUCCESS;
+}
+
+inline ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
+  return BroadcastShape(context->GetInputShape(0), context->GetInputShape(1), context->GetOutputShape(0))
+             ? ge::GRAPH_SUCCESS
+             : ge::GRAPH_FAILED;
+}
+
+}  // namespace Ops::Base

@@ -1,0 +1,122 @@
+// What the vendor's build gives a kernel beyond kernel_operator.h: its tiling data and key, and the device compiler's
+// built-in functions. TILING_KEY_VAR is a constant, since a kernel is built once for each key.
+#pragma once
+
+#include <cfloat>
+#include <climits>
+#include <limits>
+#include <utility>
+
+#include "framework/template_keys.h"
+#include "kernel_operator.h"
+
+namespace ulpgate {
+
+// A kernel's module calls these as it is loaded, for each key that it has code for.
+bool declare_key(std::uint64_t key);
+bool declare_keys(const template_parameters& declared, std::initializer_list<template_parameters> selections);
+
+template <std::uint64_t Key>
+inline const bool declared_key = declare_key(Key);
+
+template <std::uint64_t Key>
+constexpr bool key_is(std::uint64_t current) {
+  static_cast<void>(&declared_key<Key>);
+  return Key == current;
+}
+
+template <std::uint64_t Number>
+struct data_type_numbered;
+#define ULPGATE_DATA_TYPE(name, number, bits, kernel_type) \
+  template <>                                              \
+  struct data_type_numbered<number> {                      \
+    using type = kernel_type;                              \
+  };
+ULPGATE_FOR_EACH_DATA_TYPE(ULPGATE_DATA_TYPE)
+#undef ULPGATE_DATA_TYPE
+
+// An entry point may declare its arguments as pointers to any type.
+struct any_address {
+  std::uint8_t* address;
+  template <class T>
+  operator T*() const {
+    return reinterpret_cast<T*>(address);
+  }
+};
+
+template <class Data>
+Data read_tiling_data(const void* bytes) {
+  Data data;
+  __builtin_memcpy(static_cast<void*>(&data), bytes, sizeof data);
+  return data;
+}
+
+}  // namespace ulpgate
+
+// Macros, since kernels test them with #if.
+#define DT_FLOAT 0
+#define DT_FLOAT16 1
+#define DT_INT8 2
+#define DT_INT32 3
+#define DT_UINT8 4
+#define DT_INT16 6
+#define DT_UINT16 7
+#define DT_UINT32 8
+#define DT_INT64 9
+#define DT_UINT64 10
+#define DT_DOUBLE 11
+#define DT_BOOL 12
+#define DT_COMPLEX64 16
+#define DT_BF16 27
+#define DT_INT4 29
+#define DT_COMPLEX32 33
+#define FORMAT_NCHW 0
+#define FORMAT_NHWC 1
+#define FORMAT_ND 2
+
+#define TILING_KEY_IS(key) (::ulpgate::key_is<(key)>(TILING_KEY_VAR))
+#define REGISTER_TILING_DEFAULT(Data) using ulpgate_tiling_data [[maybe_unused]] = Data
+#define REGISTER_TILING_FOR_TILINGKEY(...)
+#define REGISTER_NONE_TILING
+#define GET_TILING_DATA_WITH_STRUCT(Data, name, bytes) Data name = ::ulpgate::read_tiling_data<Data>(bytes)
+#define GET_TILING_DATA(name, bytes) GET_TILING_DATA_WITH_STRUCT(ulpgate_tiling_data, name, bytes)
+#define GET_TILING_DATA_MEMBER(Data, member, name, bytes) auto name = ::ulpgate::read_tiling_data<Data>(bytes).member
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Data, name, bytes) const Data* name = reinterpret_cast<const Data*>(bytes)
+#define __tiling_data_ptr__ const
+#define KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE(key, type)
+
+#define __vector__
+#define __inline__ inline
+#define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
+#define ascendc_assert(condition, ...) ASSERT(condition)
+
+enum CoreType : std::uint8_t { MIX, AIC, AIV };
+constexpr CoreType g_coreType = AIV;
+
+namespace AscendC {
+using ::AIC;
+using ::AIV;
+using ::g_coreType;
+
+template <typename... Arguments>
+void printf(const char* /*format*/, const Arguments&...) {}
+}  // namespace AscendC
+
+// Templates, so that they yield to the C library's functions and to a kernel's own.
+template <class A, class B, class = decltype(A() < B())>
+constexpr std::common_type_t<A, B> min(A a, B b) {
+  return b < a ? b : a;
+}
+template <class A, class B, class = decltype(A() < B())>
+constexpr std::common_type_t<A, B> max(A a, B b) {
+  return a < b ? b : a;
+}
+template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+constexpr T abs(T value) {
+  return value > 0 ? value : 0 - value;
+}
+template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+float sqrt(T value) {
+  return __builtin_sqrtf(static_cast<float>(value));
+}

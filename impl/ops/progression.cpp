@@ -1,0 +1,60 @@
+// CreateVecIndex and ArithProgression. The library computes a few first terms and adds a step to them again and
+// again, so the rounding errors of a float progression pile up.
+#include <cstring>
+
+#include "impl/numeric/float16.h"
+#include "impl/ops/support.h"
+
+namespace ulpgate {
+namespace {
+
+// first + difference * index, as the scalar unit computes it: halves in float, and integers modulo 2^n.
+template <class T>
+T term(T first, T difference, std::int64_t index) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(static_cast<std::uint64_t>(+first) + static_cast<std::uint64_t>(+difference) * index);
+  } else {
+    return static_cast<float>(first) + static_cast<float>(difference) * static_cast<float>(index);
+  }
+}
+
+template <class T>
+void progress(core& state, const vector_call& call) {
+  constexpr int per_block = block_bytes / sizeof(T);
+  constexpr int per_repeat = repeat_bytes / sizeof(T);
+  const lane_plan plan = plan_lanes(state, call);
+  const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
+  check_tensor(state, call.from, "dst", call.result.tensor, result.reach(plan));
+  const T first = *static_cast<const T*>(call.sources[0].scalar);
+  const T difference = *static_cast<const T*>(call.sources[1].scalar);
+  const instruction add = state.select({api::Add, call.kind.type, call.kind.type});
+  const auto advance = [&](T* to, const T* from, int lanes) {
+    const T step = term(T{0}, difference, lanes);
+    run_lanes(add, to, {{{from}, {&step, true}}}, lanes);
+  };
+
+  T terms[per_repeat];
+  if (state.arch.register_based) {  // The product is rounded to T.
+    for (int lane = 0; lane < per_repeat; ++lane) terms[lane] = term(first, term(T{0}, difference, lane), 1);
+  } else {
+    const int computed = call.lanes.form == call_form::bit_mask ? per_repeat : per_block;
+    for (int lane = 0; lane < computed; ++lane) terms[lane] = term(first, difference, lane);
+    for (int lane = computed; lane < per_repeat; lane += per_block)
+      advance(terms + lane, terms + lane - per_block, per_block);
+  }
+  for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
+    result.scatter(plan, repeat, 1, reinterpret_cast<const std::byte*>(terms));
+    advance(terms, terms, per_repeat);
+  }
+}
+
+}  // namespace
+
+void run_progression(const vector_call& call) {
+  core& state = core::current(call.from);
+  if (call.kind.type == dtype::f32) return progress<float>(state, call);
+  if (call.kind.type == dtype::f16) return progress<half>(state, call);
+  visit_integer(call.kind.type, [&](auto tag) { progress<typename decltype(tag)::type>(state, call); });
+}
+
+}  // namespace ulpgate
