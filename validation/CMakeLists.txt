@@ -17,6 +17,7 @@ add_subdirectory(suite)
 
 # Nothing in these runs once per result, and their templates are slow to optimise.
 file(GLOB plumbing cli/*.cpp operator/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/safetensors.cpp check/capture.cpp check/check_report.cpp)
+list(FILTER plumbing EXCLUDE REGEX "(launcher|elementwise).cpp$")
 set_source_files_properties(${plumbing} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 foreach(part html css js)
@@ -29,7 +30,7 @@ file(CONFIGURE OUTPUT page_sources.h CONTENT "@page_sources@" @ONLY)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp operator/*.cpp)
 add_executable(ulpgate ${cli_sources})
 ulpgate_own_code(ulpgate)
-target_link_libraries(ulpgate PRIVATE ulpgate_validation fmt::fmt CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_link_libraries(ulpgate PRIVATE ulpgate_validation fmt::fmt CLI11::CLI11 Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # Users' kernels are loaded into the program, and call the model there.
 set_target_properties(ulpgate PROPERTIES ENABLE_EXPORTS ON)

@@ -7,10 +7,13 @@
 
 #include "validation/check/check.h"
 #include "validation/gate/gate.h"
+#include "validation/operator/options.h"
 
 namespace ulpgate::cli {
 
-enum exit_status : std::uint8_t { success = 0, inaccurate = 1, bad_usage = 2, kernel_faulted = 3 };
+enum exit_status : std::uint8_t { success = 0, inaccurate = 1, bad_usage = 2, kernel_faulted = 3, unsupported = 4 };
+
+constexpr const char* default_report = "ulpgate-report";
 
 // The values of all options. A command reads those that it declares.
 struct arguments {
@@ -27,6 +30,7 @@ struct arguments {
   bool partial = false;
   std::string require;
 
+  operator_options kernel;
   check_options check;
   std::filesystem::path save;
   std::vector<std::string> values;
@@ -36,10 +40,11 @@ struct arguments {
   std::string capture_identity;
   unsigned threads = 0;
   bool json = false;
+  bool api = false;
 };
 
 using command = exit_status(const arguments& given);
-command run, gate, accept, report, check, eval, explain, probe, list;
+command kernel, run, gate, accept, report, check, eval, explain, probe, list;
 
 // A file that is installed with the program.
 std::filesystem::path shipped_file(const char* name);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "impl/arch/casts.h"
 #include "impl/arch/chips.h"
 #include "impl/arch/table.h"
 #include "impl/lanes/isa.h"
@@ -52,10 +53,70 @@ std::string op_list(const cell_filter& filter) {
          (by_variant ? "\n" : " --op lists an op's variants.\n");
 }
 
+// Architectures with the same entry share a row.
+template <class Entry>
+void add_rows(text_table& table, const std::string& name, const cell_filter& filter, Entry entry_of) {
+  const std::size_t first = table.size();
+  for (const architecture& arch : architectures) {
+    const std::string entry = entry_of(arch);
+    if (entry.empty() || !cell_filter{.archs = filter.archs}.matches({.arch = std::to_string(arch.id)})) continue;
+    const auto same = std::find_if(table.begin() + static_cast<std::ptrdiff_t>(first), table.end(),
+                                   [&](const auto& row) { return row[2] == entry; });
+    (same != table.end()
+         ? *same
+         : table.emplace_back(std::vector<std::string>{table.size() == first ? name : "", "", entry}))[1] +=
+        fmt::format("{} ", arch.id);
+  }
+}
+
+std::string types_of(const architecture& arch, api function) {
+  std::string text;
+  for (int number = 0; number < dtype_count; ++number) {
+    const auto type = static_cast<dtype>(number);
+    const bool has_masks = is_high_level(function) || arch.accepts(function, type, call_form::bit_mask);
+    if (arch.accepts(function, type)) text += fmt::format("{}{} ", name_of(type), has_masks ? "" : "*");
+  }
+  return text;
+}
+
+std::string casts_of(const architecture& arch, dtype from) {
+  std::string text;
+  for (int number = 0; number < dtype_count; ++number) {
+    if (!cast_modes(arch, from, static_cast<dtype>(number)).empty())
+      text += fmt::format("{} ", name_of(static_cast<dtype>(number)));
+  }
+  return text;
+}
+
+std::string api_list(const cell_filter& filter) {
+#define ULPGATE_NAMES(name, others) {#name, others},
+  constexpr const char* names[][2] = {ULPGATE_FOR_EACH_API(ULPGATE_NAMES)};
+#undef ULPGATE_NAMES
+  text_table table{{"function", "architectures", "types; * only with a count"}};
+  text_table related{{"function", "has the same types as"}};
+  for (int number = 0; number < api_count; ++number) {
+    const auto [name, others] = names[number];
+    add_rows(table, name, filter, [&](const architecture& arch) { return types_of(arch, static_cast<api>(number)); });
+    if (*others != '\0') related.push_back({name, others});
+  }
+  for (int number = 0; number < dtype_count; ++number) {
+    const auto from = static_cast<dtype>(number);
+    add_rows(table, fmt::format("Cast from {}", name_of(from)), filter,
+             [&](const architecture& arch) { return casts_of(arch, from); });
+  }
+  text_table common{{"everywhere", ""}};
+  for (const auto& [title, members] : common_api) common.push_back({title, members});
+  return fmt::format("{}\n{}\n{}", aligned(table), aligned(related), aligned(common));
+}
+
 }  // namespace
 
 exit_status list(const arguments& given) {
   const cell_filter filter = resolved(given.filter);
+  if (given.api) {
+    fmt::print("{}", api_list(filter));
+    return success;
+  }
   fmt::print("{}\n{}\nInstruction sets of this machine, for --isa: {}\n", architecture_list(filter), op_list(filter),
              fmt::join(available_isas(), " "));
   return success;

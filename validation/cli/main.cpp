@@ -21,9 +21,12 @@ class command_line {
   command_line() {
     app_.set_version_flag("--version", std::string(version));
     app_.require_subcommand(1);
-    app_.footer("Exit status: 0 pass, 1 accuracy failed, 2 bad usage or input, 3 a kernel faulted.");
+    app_.footer(
+        "Exit status: 0 pass, 1 accuracy failed, 2 bad usage or input, 3 a kernel faulted, 4 it needs API that is not "
+        "modelled.");
     given_.contract = shipped_file("contract.toml");
     given_.baseline = shipped_file("baseline.json");
+    add_kernel_command();
     add_suite_commands();
     add_dump_commands();
     add_lookup_commands();
@@ -135,6 +138,53 @@ class command_line {
         ->required();
   }
 
+  static void add_repeated(CLI::App& sub, const char* name, std::vector<std::string>& values, const char* help,
+                           const char* placeholder) {
+    // One call for each use, since a list would split a value that is in brackets.
+    sub.add_option_function<std::string>(
+           name, [&values](const std::string& text) { values.push_back(text); }, help)
+        ->trigger_on_parse()
+        ->type_name(placeholder);
+  }
+
+  void add_kernel_command() {
+    operator_options& options = given_.kernel;
+    CLI::App& sub = add("kernel", kernel, "Build, run and score your operator's directory",
+                        "kernel path/to/my_op --reference 'x / (1 + exp(-x))'");
+    add_path(sub, "DIRECTORY", options.directory, "It holds op_host/ and op_kernel/", "")->required();
+    add_repeated(sub, "--reference", options.references, "A formula of the inputs' names, or a C++ file",
+                 "[OUTPUT=]FORMULA");
+    add_repeated(sub, "--scale", options.scales, "For results that cancel: the size of what went into them",
+                 "[OUTPUT=]FORMULA");
+    add_repeated(sub, "--range", options.ranges, "The operator's domain", "[INPUT=]LOW,HIGH");
+    add_repeated(sub, "--shape", options.shapes, "A shape to run; repeat it for more", "[TENSOR=]8x1024");
+    add_repeated(sub, "--attr", options.attributes, "An attribute", "NAME=VALUE");
+    add_repeated(sub, "--value", options.values, "Fixes an input's values", "INPUT=1,2");
+    add_repeated(sub, "--tensors", options.tensor_counts, "How many tensors a dynamic or optional parameter has",
+                 "NAME=N");
+    add_list(sub, "--cores", options.cores, "The core counts that the tiling function sees; the default is the chip's");
+    add_repeated(sub, "--input", options.inputs, "Your own values, in place of generated ones", "[INPUT=]FILE");
+    add_repeated(sub, "--golden", options.goldens, "The exact results for --input", "[OUTPUT=]FILE");
+    add_repeated(sub, "--save", options.saves, "Write the kernel's results", "[OUTPUT=]FILE");
+    add_repeated(sub, "-I,--include", options.include_paths, "Another directory of headers", "DIR");
+    add_filter(sub);
+    add_depth(sub);
+    add_number(sub, "--max-ulp", options.max_ulp, "The largest error that passes");
+    add_text(sub, "--standard", options.standard, "mixed (the default), mere-mare, L0, L1, L2 or isclose", "NAME");
+    add_number(sub, "--rtol", options.rtol, "For isclose");
+    add_number(sub, "--atol", options.atol, "For isclose");
+    add_path(sub, "--contract", given_.contract, "Your limits, in place of the standard");
+    add_path(sub, "--baseline", given_.baseline, "Your accepted results");
+    add_path(sub, "--out", given_.out, "Where to write; the default is ulpgate-report", "DIR");
+    sub.add_flag("--json", given_.json, "Print the results in place of the summary");
+    sub.add_option("--timeout", options.timeout, "Processor seconds after which a block counts as hung")
+        ->check(CLI::Range(0.01, 1e6))
+        ->capture_default_str();
+    sub.add_flag("--debug", options.debug, "Build with -O0 -g and stay in one process, for gdb");
+    add_path(sub, "--cache", options.cache, "Where builds are kept; the default is ~/.cache/ulpgate", "DIR");
+    add_host(sub);
+  }
+
   void add_suite_commands() {
     CLI::App& measuring = add("run", run, "Measure the built-in ops; write results.json and the reports",
                               "run --op exp,rsqrt --arch 2201,3510 --depth full");
@@ -143,7 +193,7 @@ class command_line {
     add_path(measuring, "--out", given_.out, "Where to write; the default is ulpgate-report", "DIR");
     add_text(measuring, "--shard", given_.shard, "Do part I of N, counted from 0", "I/N");
     measuring.add_flag("--json", given_.json, "Print the results in place of the summary");
-    measuring.preparse_callback([this](std::size_t) { given_.out = "ulpgate-report"; });
+    measuring.preparse_callback([this](std::size_t) { given_.out = default_report; });
     add_limits(measuring);
     add_host(measuring);
 
@@ -228,7 +278,9 @@ class command_line {
     add_depth(explaining);
     add_path(explaining, "--capture", capture_, "Use a device's own f16 tables, from `probe`");
 
-    add_filter(add("list", list, "Show the architectures, ops, types and instruction sets", "list --op rsqrt"));
+    CLI::App& listing = add("list", list, "Show the architectures, ops, types and instruction sets", "list --op rsqrt");
+    add_filter(listing);
+    listing.add_flag("--api", given_.api, "Show the Ascend C functions that a kernel may call");
   }
 
   CLI::App app_{"Measures the accuracy of Ascend C vector ops on a model of each NPU architecture.", "ulpgate"};
@@ -251,6 +303,7 @@ int main(int argc, char** argv) {
     return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "ulpgate: %s\n", error.what());
+    if (dynamic_cast<const unsupported_error*>(&error) != nullptr) return cli::unsupported;
     return dynamic_cast<const kernel_fault*>(&error) != nullptr ? cli::kernel_faulted : cli::bad_usage;
   }
 }

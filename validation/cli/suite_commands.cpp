@@ -6,7 +6,7 @@
 #include <chrono>
 #include <utility>
 
-#include "validation/cli/commands.h"
+#include "validation/cli/verdicts.h"
 #include "validation/report/report.h"
 #include "validation/report/text.h"
 #include "validation/suite/run.h"
@@ -16,30 +16,6 @@
 namespace ulpgate::cli {
 namespace fs = std::filesystem;
 namespace {
-
-// The contract and baseline that a command was given.
-class gatekeeper {
- public:
-  gatekeeper(const arguments& given, const std::string& depth)
-      : contract_(read_contract(given.contract)), options_{given.require == "full", given.partial} {
-    if (!given.no_baseline) baseline_ = read_baseline(given.baseline, depth);
-  }
-
-  verdict operator()(const results& run) const {
-    return ulpgate::gate(run, contract_, baseline_ ? &*baseline_ : nullptr, options_);
-  }
-
-  // A report says in its headline that it is of a part.
-  gatekeeper& allowing_a_part() {
-    options_.partial = true;
-    return *this;
-  }
-
- private:
-  contract contract_;
-  std::optional<pin_map> baseline_;
-  gate_options options_;
-};
 
 class progress_bar {
  public:
@@ -75,38 +51,12 @@ shard parse_shard(const std::string& text) {
   return part;
 }
 
-// results.json comes last, so that it never describes pages that are not there.
-void write_report(const arguments& given, const results& run, const verdict& judged) {
-  std::vector<output_file> files = markdown_pages(run, judged);
-  if (!given.markdown_only) {
-    files.insert(files.end(), {{"index.html", html_page(run, judged)},
-                               {"junit.xml", junit_xml(run, judged)},
-                               {"summary.md", pull_request_summary(judged)},
-                               {"results.json", to_json(run)}});
-  }
-  for (output_file& file : files) file.path = given.out / file.path;
-  replace_files(files);
-}
-
-void print_report_line(const arguments& given) {
-  fmt::print("\nReports: {}{}\n", (given.out / "index.md").string(), given.markdown_only ? "" : " and index.html");
-}
-
-exit_status print_verdict(const arguments& given, const verdict& judged) {
-  fmt::print("{}", given.json ? verdict_json(judged) : terminal_verdict(judged));
-  return judged.passed() ? success : inaccurate;
-}
-
 }  // namespace
-
-fs::path shipped_file(const char* name) {
-  return (fs::read_symlink("/proc/self/exe").parent_path() / ULPGATE_DATA_FROM_BIN / name).lexically_normal();
-}
 
 exit_status run(const arguments& given) {
   run_options options{resolved(given.filter), given.depth == "full", given.threads, parse_shard(given.shard),
                       given.capture_identity};
-  gatekeeper judge(given, given.depth);
+  gatekeeper judge(given, given.depth, false);
   prepare_directory(given.out);
   if (options.full_depth) options.journal = given.out / ".resume";
 
@@ -145,12 +95,12 @@ exit_status run(const arguments& given) {
 
 exit_status gate(const arguments& given) {
   const results measured = read_merged(given.results);
-  return print_verdict(given, gatekeeper(given, measured.depth)(measured));
+  return print_verdict(given, gatekeeper(given, measured.depth, measured.is_of_operator())(measured));
 }
 
 exit_status report(const arguments& given) {
   const results measured = read_merged(given.results);
-  const verdict judged = gatekeeper(given, measured.depth).allowing_a_part()(measured);
+  const verdict judged = gatekeeper(given, measured.depth, measured.is_of_operator()).allowing_a_part()(measured);
   write_report(given, measured, judged);
   fmt::print("{}", terminal_summary(measured));
   print_report_line(given);
@@ -159,8 +109,10 @@ exit_status report(const arguments& given) {
 
 exit_status accept(const arguments& given) {
   const results measured = read_merged(given.results);
+  if (measured.is_of_operator() && given.baseline == shipped_file("baseline.json"))
+    throw usage_error("these are an operator's results; name its baseline with --baseline");
   const pin_map before = fs::exists(given.baseline) ? read_baseline(given.baseline, measured.depth) : pin_map{};
-  verdict judged = ulpgate::gate(measured, read_contract(given.contract), &before, {.partial = true});
+  verdict judged = ulpgate::gate(measured, contract_for(given, measured.is_of_operator()), &before, {.partial = true});
   for (const change& each : judged.changes) fmt::print("{}: {}: {}\n", name_of(each.kind), each.key.text(), each.text);
 
   std::erase_if(judged.failures, [](const failure& each) { return each.against_baseline; });

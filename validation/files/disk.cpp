@@ -81,4 +81,8 @@ void replace_files(const std::vector<output_file>& files) {
   for (const auto& file : staged) file->commit();
 }
 
+fs::path shipped_path(const fs::path& relative) {
+  return (fs::read_symlink("/proc/self/exe").parent_path() / relative).lexically_normal();
+}
+
 }  // namespace ulpgate

@@ -22,4 +22,7 @@ void replace_files(const std::vector<output_file>& files);
 // Fails now, rather than after a long run, if `directory` cannot take files.
 void prepare_directory(const std::filesystem::path& directory);
 
+// What is installed with the program, by its path from the program's directory.
+std::filesystem::path shipped_path(const std::filesystem::path& relative);
+
 }  // namespace ulpgate

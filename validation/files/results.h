@@ -1,8 +1,10 @@
 // The contents of results.json. docs/formats.md describes the file.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,23 @@ struct named_input {
   dtype type;
 };
 
+// What the launches of a user's operator showed, beside their errors.
+struct operator_record {
+  std::string command;      // Measures the cell again.
+  std::string fault;        // What stopped the kernel.
+  std::string unsupported;  // What it needs and the model lacks.
+  std::vector<std::string> unwritten;
+  std::string criterion;                // The limit or standard of the command line,
+  std::vector<std::string> objections;  // and how the results break it.
+  std::vector<std::string> notes;
+  // The headline error with the bounded instructions rounded down, up and at random.
+  std::optional<std::array<double, 3>> spread;
+  std::set<std::uint64_t> keys_run;
+  std::set<std::uint64_t> keys_never_run;
+  std::uint64_t launches = 0;
+  std::uint64_t most_blocks = 0;
+};
+
 struct cell {
   cell_key key;
   std::optional<evidence> grade;  // A dump or a user's function has none.
@@ -38,7 +57,9 @@ struct cell {
   std::vector<std::string> traits;  // What about the chip decides its bits; see traits.h.
   measurement measured;
   std::vector<element> hazards;  // Known bad cases, shown and not counted.
+  std::optional<operator_record> record;
 
+  bool was_stopped() const { return record && !(record->fault.empty() && record->unsupported.empty()); }
   bool has_trait(std::string_view trait) const;
   dtype input_type(std::size_t position) const { return inputs[std::min(position, inputs.size() - 1)].type; }
 };
@@ -79,6 +100,12 @@ struct results {
   std::vector<arch_entry> archs;
   std::vector<unavailable_entry> unavailable;
   std::vector<cell> cells;
+
+  bool is_of_operator() const { return !cells.empty() && cells[0].record; }
+  // The filter, less what only says which operator and attributes were measured.
+  cell_filter narrowing() const {
+    return is_of_operator() ? cell_filter{.dtypes = filter.dtypes, .archs = filter.archs} : filter;
+  }
 };
 
 std::string_view name_of(evidence grade);

@@ -100,6 +100,47 @@ std::optional<evidence> grade_from(const json& name) {
   throw usage_error("'evidence' must be specified, captured, matched, bounded or assumed");
 }
 
+json json_of(const operator_record& record) {
+  const auto keys = [](const std::set<std::uint64_t>& numbers) {
+    json texts = json::array();  // A key may need all of 64 bits.
+    for (const std::uint64_t key : numbers) texts.push_back(std::to_string(key));
+    return texts;
+  };
+  return {{"command", record.command},
+          {"fault", record.fault},
+          {"unsupported", record.unsupported},
+          {"unwritten", record.unwritten},
+          {"criterion", record.criterion},
+          {"objections", record.objections},
+          {"notes", record.notes},
+          {"spread", record.spread ? json(*record.spread) : json()},
+          {"keys_run", keys(record.keys_run)},
+          {"keys_never_run", keys(record.keys_never_run)},
+          {"launches", record.launches},
+          {"most_blocks", record.most_blocks}};
+}
+
+operator_record record_from(const json& object) {
+  const auto keys = [&](const char* name) {
+    std::set<std::uint64_t> numbers;
+    for (const json& text : list_field(object, name)) numbers.insert(std::stoull(text.get<std::string>()));
+    return numbers;
+  };
+  const json& spread = field(object, "spread");
+  return {text_field(object, "command"),
+          text_field(object, "fault"),
+          text_field(object, "unsupported"),
+          list_field(object, "unwritten"),
+          text_field(object, "criterion"),
+          list_field(object, "objections"),
+          list_field(object, "notes"),
+          spread.is_null() ? std::nullopt : std::optional(spread.get<std::array<double, 3>>()),
+          keys("keys_run"),
+          keys("keys_never_run"),
+          count_field(object, "launches"),
+          count_field(object, "most_blocks")};
+}
+
 cell cell_from(const json& object) {
   cell one{key_from(object), grade_from(field(object, "evidence"))};
   const std::string coverage = text_field(object, "coverage");
@@ -115,6 +156,7 @@ cell cell_from(const json& object) {
   one.traits = list_field(object, "traits");
   read_measurement(object, one);
   for (const json& hazard : object.value("hazards", json::array())) one.hazards.push_back(element_from(hazard));
+  if (object.contains("operator")) one.record = record_from(object["operator"]);
   return one;
 }
 
@@ -166,6 +208,7 @@ json json_of(const cell& one, bool mergeable) {
       object["first"][std::string(name_of(kind))] = json_of(one, *first, false);
   }
   for (const element& hazard : one.hazards) object["hazards"].push_back(json_of(one, hazard, false));
+  if (one.record) object["operator"] = json_of(*one.record);
   return object;
 }
 
@@ -210,6 +253,8 @@ results results_from(const json& document) {
     try {
       const cell_key& key = run.cells.emplace_back(cell_from(object)).key;
       if (!seen.insert(key).second) throw usage_error("{} appears twice", key.text());
+      if (run.cells.back().record.has_value() != run.is_of_operator())
+        throw usage_error("an operator's cells are mixed with the suite's");
     } catch (const std::exception& error) {
       throw usage_error("cell {}: {}", seen.size() + 1, std::string_view(error.what()));
     }

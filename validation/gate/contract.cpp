@@ -97,6 +97,7 @@ class entry_reader {
 }  // namespace
 
 std::string limit::text() const {
+  if (!title.empty()) return title;
   std::vector<std::string> parts;
   if (max_ulp)
     parts.push_back(*max_ulp == 0                                          ? "exact"

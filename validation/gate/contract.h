@@ -15,6 +15,7 @@ struct limit {
   std::optional<double> device_ulp;  // For a real device, where the model may be a step away from it.
   per_outcome<std::optional<std::uint64_t>> counts;
   std::vector<std::string> reasons;
+  std::string title;  // Of a standard, which the other members cannot express.
 
   bool states_accuracy() const { return max_ulp || max_scaled_ulp; }
   std::uint64_t allowed(outcome kind) const {

@@ -9,6 +9,8 @@ namespace ulpgate {
 struct gate_options {
   bool require_full = false;
   bool partial = false;  // A filtered run may pass, as far as its filter reaches.
+  bool with_own_criterion =
+      false;  // An operator's cell keeps the limit that it was measured with, beside the contract.
 };
 
 struct failure {
@@ -37,7 +39,7 @@ struct verdict {
   bool passed() const { return failures.empty(); }
 };
 
-// `baseline` may be null.
+// `baseline` may be null. For an operator's results, `limits` may be empty.
 verdict gate(const results& run, const contract& limits, const pin_map* baseline, const gate_options& options);
 
 // How a cell breaks a limit, without the commands.

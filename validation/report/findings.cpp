@@ -48,7 +48,36 @@ std::string inaccuracy_of(const cell_list& of_op) {
 
 }  // namespace
 
+std::vector<std::string> launch_notes(const results& run, const std::string& arch) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> notes;  // Each with the types that it holds for.
+  for (const cell& one : run.cells) {
+    if (one.key.arch != arch) continue;
+    const operator_record& record = one.record.value();
+    std::vector<std::string> own = record.notes;
+    if (const std::set<std::uint64_t>& keys = record.keys_never_run; !keys.empty()) {
+      const auto last = std::next(keys.begin(), std::min<std::ptrdiff_t>(std::ssize(keys), 20));
+      own.push_back(fmt::format("{} never ran: {}{}", counted(keys.size(), "tiling key"),
+                                fmt::join(keys.begin(), last, ", "), last == keys.end() ? "" : " and more"));
+    }
+    for (const std::string& note : own) {
+      const auto known = std::ranges::find(notes, note, [](const auto& entry) { return entry.first; });
+      std::vector<std::string>& types =
+          (known != notes.end() ? *known : notes.emplace_back(note, std::vector<std::string>{})).second;
+      if (std::ranges::count(types, one.key.dtype) == 0) types.push_back(one.key.dtype);
+    }
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [note, types] : notes)
+    sentences.push_back(fmt::format("In {} on {}, {}.", in_words(types), arch, note));
+  return sentences;
+}
+
 std::vector<std::string> findings(const results& run, const std::string& arch) {
+  if (run.is_of_operator()) {
+    std::vector<std::string> sentences = launch_notes(run, arch);
+    sentences.emplace_back(unchecked_synchronisation);
+    return sentences;
+  }
   cell_list defaults;
   for (const cell& one : run.cells) {
     if (one.key.arch == arch && one.key.variant == "default" && !is_integer(one.result)) defaults.push_back(&one);

@@ -45,7 +45,9 @@ json cell_json(const cell& one, const results& run) {
        {"evidence", "coverage", "count", "digest", "mean_ulp", "histogram", "binades", "traits", "reference"})
     object[name] = stored[name];
   object["error"] = headline_error(one);
-  object["shown"] = ulps(headline_error(one));
+  object["shown"] = headline_text(one);
+  if (one.was_stopped()) object["stopped"] = true;
+  if (const std::string spread = spread_text(one); !spread.empty()) object["spread"] = spread;
   object["max"] = fmt::format("{:.7g}", measured.max_ulp());
   if (measured.worst_scaled) object["scaled"] = fmt::format("{:.7g}", measured.max_scaled_ulp());
   object["bias"] = is_integer(one.input_type(0)) ? 0 : format_of(one.input_type(0)).max_exponent;
@@ -59,8 +61,9 @@ json cell_json(const cell& one, const results& run) {
       examples.push_back(example_of(one, fmt::format("{}, first case", name_of(kind)), *first));
   }
   for (const element& hazard : one.hazards) object["hazards"].push_back(example_of(one, hazard.note, hazard));
-  object["commands"] = {run_command(one.key, run.depth)};
-  if (measured.max_ulp() != 0) object["commands"].push_back(reproduce_command(one, measured.worst, run.depth));
+  object["commands"] = {run_command(one, run.depth)};
+  if (measured.max_ulp() != 0 && !one.record)
+    object["commands"].push_back(reproduce_command(one, measured.worst, run.depth));
   return object;
 }
 

@@ -75,14 +75,15 @@ std::string failure_line(const failure& each) {
 }
 
 std::string cell_table(const std::vector<const cell*>& cells, const verdict& judged) {
-  text_table table{{"op", "dtype", "variant", "max ULP", "of scale", "mean", "misrounded", "other outcomes",
-                    "worst input", "limit", "evidence", "inputs", "notes"}};
+  text_table table{{"op", "dtype", "variant", "max ULP", "of scale", "device estimate", "mean", "misrounded",
+                    "other outcomes", "worst input", "limit", "evidence", "inputs", "notes"}};
   for (const cell* one : cells) {
+    if (one->was_stopped()) continue;
     const measurement& measured = one->measured;
     std::vector<std::string_view> notes;
     std::ranges::transform(one->traits, std::back_inserter(notes), trait_title);
     table.push_back({one->key.op, one->key.dtype, one->key.variant, ulps(measured.max_ulp()),
-                     measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "",
+                     measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "", spread_text(*one),
                      measured.mean_ulp() < 1 ? fmt::format("{:.2f}", measured.mean_ulp()) : ulps(measured.mean_ulp()),
                      grouped(measured.counts[outcome::misrounded]), counts_text(measured),
                      measured.max_ulp() != 0 ? inputs_text(*one, *measured.worst) : "",
@@ -90,15 +91,7 @@ std::string cell_table(const std::vector<const cell*>& cells, const verdict& jud
                      one->exhaustive ? "all" : grouped(measured.count) + " sampled",
                      fmt::to_string(fmt::join(notes, ", "))});
   }
-  // A column that is empty throughout goes.
-  for (std::size_t column = table[0].size(); column-- > 0;) {
-    const bool dull = std::all_of(table.begin() + 1, table.end(),
-                                  [&](const auto& row) { return row[column].empty() || row[column] == "default"; });
-    for (auto& row : table)
-      row.erase(row.begin() + static_cast<std::ptrdiff_t>(column),
-                row.begin() + static_cast<std::ptrdiff_t>(column + (dull ? 1 : 0)));
-  }
-  return table_of(table);
+  return table.size() == 1 ? "" : table_of(without_dull_columns(table));
 }
 
 std::string hazard_section(const std::vector<const cell*>& cells) {
@@ -123,8 +116,9 @@ std::string evidence_section(const std::vector<const cell*>& cells) {
   }
   text_table table{{"evidence", "what it means for a real device"}};
   for (const evidence grade : grades) table.push_back({std::string(name_of(grade)), std::string(meaning_of(grade))});
-  return "## Evidence\n\nThese figures come from a model on an ordinary processor, not from a device.\n\n" +
-         table_of(table);
+  return "## Evidence\n\nThese figures come from a model on an ordinary processor, not from a device." +
+         (!cells.empty() && cells[0]->record ? std::string(" ") + unchecked_synchronisation : "") + "\n\n" +
+         (grades.empty() ? "" : table_of(table));
 }
 
 std::string arch_page(const results& run, const verdict& judged, const arch_entry& arch, bool has_plot) {
@@ -134,7 +128,7 @@ std::string arch_page(const results& run, const verdict& judged, const arch_entr
     if (one.key.arch != arch.id) continue;
     all.push_back(&one);
     const bool is_main = one.key.variant == "default" || one.key.op.starts_with("welford");
-    sections[one.key.op == "cast" ? 3 : is_integer(one.result) ? 2 : is_main ? 0 : 1].push_back(&one);
+    sections[one.record ? 0 : one.key.op == "cast" ? 3 : is_integer(one.result) ? 2 : is_main ? 0 : 1].push_back(&one);
   }
   std::string page = fmt::format("# {}: {}\n\n{} at {} depth. [All architectures](index.md)\n\n", escaped(arch.id),
                                  escaped(arch.product), counted(all.size(), "cell"), run.depth);

@@ -27,11 +27,20 @@ text_table error_matrix(const results& run, const std::string& type) {
       const std::string marks = fmt::format(
           "{}{}{}{}", one->has_trait("flush") ? "f" : "", one->has_trait("saturation") ? "s" : "",
           one->has_trait("via_float") ? "w" : "", one->measured.counts[outcome::special_mismatch] != 0 ? "!" : "");
-      row.back() = ulps(headline_error(*one)) + (marks.empty() ? "" : " " + marks);
+      row.back() = headline_text(*one) + (marks.empty() ? "" : " " + marks);
       if (one->measured.worst_scaled) row[0] = op + " (scale)";
       any = true;
     }
     if (any) table.push_back(std::move(row));
+  }
+  return table;
+}
+
+text_table without_dull_columns(text_table table) {
+  for (auto column = std::ssize(table[0]); column-- > 0;) {
+    const auto is_dull = [&](const auto& row) { return row[column].empty() || row[column] == "default"; };
+    if (!std::all_of(table.begin() + 1, table.end(), is_dull)) continue;
+    for (auto& row : table) row.erase(row.begin() + column);
   }
   return table;
 }

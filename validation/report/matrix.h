@@ -16,4 +16,7 @@ extern const char* const matrix_legend;
 // Columns from `first_right` on are aligned to the right.
 std::string aligned(const text_table& table, std::size_t first_right = SIZE_MAX);
 
+// Drops the columns that say nothing in any row.
+text_table without_dull_columns(text_table table);
+
 }  // namespace ulpgate

@@ -20,6 +20,11 @@ std::string_view name_of(change_kind kind);
 // The few facts that matter most on one architecture, as plain sentences.
 std::vector<std::string> findings(const results& run, const std::string& arch);
 
+// For an operator's results, what the launches showed beyond their errors.
+std::vector<std::string> launch_notes(const results& run, const std::string& arch);
+constexpr const char* unchecked_synchronisation =
+    "Synchronisation between pipes is not checked: each instruction ends before the next begins.";
+
 // Empty if there is nothing to draw.
 std::string magnitude_plot(const results& run, const std::string& arch);
 std::string overview_plot(const results& run);

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -28,6 +29,33 @@ std::string cell_list(const results& run) {
   return aligned(table);
 }
 
+std::string operator_summary(const results& run) {
+  text_table table{{"dtype", "arch", "variant", "evidence", "coverage", "inputs", "max ULP", "of scale",
+                    "device estimate", "worst input", "other outcomes"}};
+  std::map<std::string, std::vector<std::string>> criteria;
+  for (const cell& one : run.cells) {
+    const measurement& measured = one.measured;
+    if (measured.count == 0) continue;
+    table.push_back({one.key.dtype, one.key.arch, one.key.variant, one.grade ? std::string(name_of(*one.grade)) : "",
+                     one.exhaustive ? "exhaustive" : "sampled", grouped(measured.count),
+                     fmt::format("{:.7g}", measured.max_ulp()),
+                     measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "", spread_text(one),
+                     measured.max_ulp() != 0 ? inputs_text(one, *measured.worst) : "", counts_text(measured)});
+    std::vector<std::string>& types = criteria[one.record.value().criterion];
+    if (std::ranges::count(types, one.key.dtype) == 0) types.push_back(one.key.dtype);
+  }
+  std::string text = table.size() == 1 ? "" : aligned(without_dull_columns(table)) + "\n";
+  for (const auto& [criterion, types] : criteria) {
+    if (!criterion.empty()) text += fmt::format("Limit in {}: {}.\n", fmt::join(types, ", "), criterion);
+  }
+  for (const arch_entry& arch : run.archs) {
+    for (const std::string& note : launch_notes(run, arch.id)) text += note + "\n";
+  }
+  for (const auto& [op, arch, dtypes, reason] : run.unavailable)
+    text += fmt::format("Not measured: {} on {}, since {}.\n", fmt::join(dtypes, ", "), arch, reason);
+  return text + unchecked_synchronisation + "\n";
+}
+
 }  // namespace
 
 std::string_view name_of(change_kind kind) {
@@ -36,6 +64,7 @@ std::string_view name_of(change_kind kind) {
 }
 
 std::string terminal_summary(const results& run) {
+  if (run.is_of_operator()) return operator_summary(run);
   if (run.cells.size() <= most_listed_cells) return cell_list(run);
   const std::vector<std::string> types = distinct(run, &cell_key::dtype);
   text_table all;

@@ -40,7 +40,8 @@ std::string inputs_text(const cell& one, const element& found) {
     parts.push_back(one.is_series || at >= one.inputs.size() ? value : one.inputs[at].name + " = " + value);
   }
   if (one.is_series && parts.size() > longest_listed) return found.note;
-  return fmt::to_string(fmt::join(parts, ", "));
+  if (one.record && one.inputs[0].name == "golden") return found.note;
+  return fmt::format("{}{}", fmt::join(parts, ", "), one.record && !found.note.empty() ? ", " + found.note + "," : "");
 }
 
 std::string describe(const cell& one, const element& found) {
@@ -59,6 +60,17 @@ std::string counts_text(const measurement& measured) {
 
 double headline_error(const cell& one) {
   return one.measured.worst_scaled ? one.measured.max_scaled_ulp() : one.measured.max_ulp();
+}
+
+std::string headline_text(const cell& one) {
+  if (one.was_stopped()) return one.record.value().fault.empty() ? "not run" : "fault";
+  return ulps(headline_error(one));
+}
+
+std::string spread_text(const cell& one) {
+  if (!one.record || !one.record->spread) return "";
+  const auto [least, most] = std::ranges::minmax(*one.record->spread);
+  return ulps(least) == ulps(most) ? ulps(most) : fmt::format("{} to {}", ulps(least), ulps(most));
 }
 
 const cell* representative(const results& run, std::string_view op, std::string_view type, std::string_view arch) {
@@ -100,12 +112,13 @@ std::string selection(const cell_key& key) {
 }
 }  // namespace
 
-std::string run_command(const cell_key& key, std::string_view depth) {
-  return fmt::format("ulpgate run {} --depth {}", selection(key), depth);
+std::string run_command(const cell& one, std::string_view depth) {
+  if (one.record) return one.record->command + (depth == "full" ? " --depth full" : "");
+  return fmt::format("ulpgate run {} --depth {}", selection(one.key), depth);
 }
 
 std::string reproduce_command(const cell& one, const std::optional<element>& found, std::string_view depth) {
-  if (!found) return run_command(one.key, depth);
+  if (!found || one.record) return run_command(one, depth);
   if (one.is_series)
     return fmt::format("ulpgate explain {} --depth {} --sample {}", selection(one.key), depth, found->index);
   std::string command = "ulpgate explain " + selection(one.key);

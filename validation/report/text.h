@@ -22,6 +22,8 @@ std::string counts_text(const measurement& measured);
 
 // The error that sums a cell up: of its scale, where it has one.
 double headline_error(const cell& one);
+std::string headline_text(const cell& one);
+std::string spread_text(const cell& one);  // Empty unless it is an operator's, with bounded instructions.
 
 // The cell that stands for an op, type and architecture: the default variant, or else the worst. Null if none.
 const cell* representative(const results& run, std::string_view op, std::string_view type, std::string_view arch);
@@ -30,7 +32,7 @@ const cell* representative(const results& run, std::string_view op, std::string_
 std::vector<std::string> distinct(const results& run, std::string cell_key::*part);
 
 std::string shell_word(std::string_view text);
-std::string run_command(const cell_key& key, std::string_view depth);
+std::string run_command(const cell& one, std::string_view depth);
 // Shows the one input where there is one, and otherwise measures the cell again.
 std::string reproduce_command(const cell& one, const std::optional<element>& found, std::string_view depth);
 

@@ -34,7 +34,7 @@ std::array<double, 2> rough_errors(const scoring_task& task, const std::vector<s
   std::vector<reference::exact_value> values;
   for (std::size_t at = 0; at < inputs.size(); ++at) values.push_back(decode(task.inputs[at], inputs[at]));
   const double exact = reference::enclose(*task.reference, values).low;
-  const double scale = reference::enclose(*task.scale, values).low;
+  const double scale = task.scale ? reference::enclose(*task.scale, values).low : exact;
   const double distance = std::abs(decode(task.rules.result, result).high - exact);
   if (!std::isfinite(distance) || !std::isfinite(scale)) return {};
   const auto [precision, max_exponent] = format_of(task.rules.result);
@@ -48,6 +48,18 @@ std::vector<std::uint64_t> input_table::row(std::size_t index) const {
   std::vector<std::uint64_t> tuple(types_.size());
   for (std::size_t column = 0; column < tuple.size(); ++column) tuple[column] = bits(index, column);
   return tuple;
+}
+
+std::vector<const void*> input_table::columns(std::size_t first_row) const {
+  std::vector<const void*> starts;
+  for (std::size_t column = 0; column < types_.size(); ++column)
+    starts.push_back(columns_[column].data() + first_row * size_of(types_[column]));
+  return starts;
+}
+
+void input_table::add_columns(const std::vector<std::vector<std::byte>>& rows) {
+  for (std::size_t column = 0; column < types_.size(); ++column)
+    columns_[column].insert(columns_[column].end(), rows[column].begin(), rows[column].end());
 }
 
 void input_table::add_bits(std::span<const std::uint64_t> tuple) {
@@ -74,11 +86,8 @@ void input_table::sort_distinct() {
 }
 
 std::vector<std::uint64_t> input_table::run(const subject& compute, dtype result, std::size_t first) const {
-  std::vector<const void*> inputs;
-  for (std::size_t column = 0; column < types_.size(); ++column)
-    inputs.push_back(columns_[column].data() + first * size_of(types_[column]));
   std::vector<std::uint64_t> results(size() - first);
-  compute(first, results.size(), inputs, results.data());
+  compute(first, results.size(), columns(first), results.data());
   for (std::size_t at = results.size(); at-- > 0;) results[at] = bits_at(result, results.data(), at);
   return results;
 }
@@ -132,13 +141,16 @@ void add_every_binade(input_table& table, std::size_t per_binade) {
 
 void add_crossed_specials(input_table& table) {
   std::vector<std::vector<std::uint64_t>> specials;
+  constexpr std::size_t most_rows = 1 << 15;
   std::size_t rows = 1;
-  for (const dtype type : table.types()) rows *= specials.emplace_back(special_bits(type)).size();
+  for (const dtype type : table.types())
+    rows = std::min(rows * specials.emplace_back(special_bits(type)).size(), most_rows);
+  random_stream random(7);
   std::vector<std::uint64_t> tuple(specials.size());
   for (std::size_t row = 0; row < rows; ++row) {
     std::size_t rest = row;
     for (std::size_t column = 0; column < tuple.size(); rest /= specials[column++].size())
-      tuple[column] = specials[column][rest % specials[column].size()];
+      tuple[column] = specials[column][(rows < most_rows ? rest : random.bits()) % specials[column].size()];
     table.add_bits(tuple);
   }
 }
@@ -167,7 +179,8 @@ std::uint64_t nudged(dtype type, std::uint64_t bits, random_stream& random) {
   return std::isfinite(decode(type, moved & all_ones(type)).high) ? moved & all_ones(type) : bits;
 }
 
-void add_search(input_table& table, const scoring_task& task, const subject& compute, std::size_t rows) {
+void add_search(input_table& table, const scoring_task& task, const subject& compute, std::size_t rows,
+                const std::function<bool(std::size_t column, std::uint64_t bits)>& allowed) {
   constexpr std::size_t rounds = 8;
   constexpr std::size_t parents = 8;
   random_stream random(3);
@@ -186,7 +199,8 @@ void add_search(input_table& table, const scoring_task& task, const subject& com
       std::vector<std::uint64_t> tuple = table.row(leaders[child % 2][child / 2 % parents].second);
       for (int change = random.between(1, 3); change > 0; --change) {
         const std::size_t column = random.below(tuple.size());
-        tuple[column] = nudged(table.types()[column], tuple[column], random);
+        const std::uint64_t moved = nudged(table.types()[column], tuple[column], random);
+        if (!allowed || allowed(column, moved)) tuple[column] = moved;
       }
       table.add_bits(tuple);
     }

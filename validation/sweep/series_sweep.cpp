@@ -12,26 +12,9 @@
 namespace ulpgate {
 namespace {
 
-constexpr const char* families[] = {"everyday values", "large mean with small variance",
-                                    "constant data",   "cancelling pairs",
-                                    "rare outliers",   "mixed magnitudes"};
-
-// Magnitudes stay below 2^10, so that only the hazards overflow float.
 series draw(const series_task& task, std::size_t length, std::size_t family, random_stream& random) {
-  series sample{.note = fmt::format("{} values: {}", length, families[family])};
-  std::vector<double>& values = sample.data.means;
-  const double level = random.uniform(1, task.rules.result == dtype::f16 ? 6 : 1000);
-  const double last_place = std::ldexp(level, 1 - format_of(task.input).precision);
-  for (std::size_t at = 0; at < length; ++at) {
-    double value = random.bell();
-    if (family == 1) value = level + 8 * last_place * value;
-    if (family == 2) value = level;
-    if (family == 3) value = at % 2 == 0 ? level * value / 3 : last_place * value - values.back();
-    if (family == 4 && random.below(200) == 0) value *= 300;
-    if (family == 5) value = std::ldexp(value, random.between(-12, 4));
-    values.push_back(nearest_in(task.input, value));
-  }
-  for (std::size_t at = length; family == 3 && at > 1; --at) std::swap(values[at - 1], values[random.below(at)]);
+  series sample{.note = fmt::format("{} values: {}", length, series_families[family])};
+  sample.data.means = draw_values(task.input, task.rules.result, length, family, random);
   if (task.shape) task.shape(sample, random);
   if (family == 2) std::ranges::fill(sample.data.deviations, 0);
   return sample;
@@ -48,6 +31,24 @@ std::array<element, 2> score_both(const series_task& task, const series& sample)
 }
 
 }  // namespace
+
+std::vector<double> draw_values(dtype input, dtype result, std::size_t length, std::size_t family,
+                                random_stream& random) {
+  std::vector<double> values;
+  const double level = random.uniform(1, result == dtype::f16 ? 6 : 1000);
+  const double last_place = std::ldexp(level, 1 - format_of(input).precision);
+  for (std::size_t at = 0; at < length; ++at) {
+    double value = random.bell();
+    if (family == 1) value = level + 8 * last_place * value;
+    if (family == 2) value = level;
+    if (family == 3) value = at % 2 == 0 ? level * value / 3 : last_place * value - values.back();
+    if (family == 4 && random.below(200) == 0) value *= 300;
+    if (family == 5) value = std::ldexp(value, random.between(-12, 4));
+    values.push_back(nearest_in(input, value));
+  }
+  for (std::size_t at = length; family == 3 && at > 1; --at) std::swap(values[at - 1], values[random.below(at)]);
+  return values;
+}
 
 element score_series(const series_task& task, const series& sample) { return score_both(task, sample)[0]; }
 
@@ -84,7 +85,7 @@ measurement sweep_series(const series_task& task, std::size_t passes,
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t at = 0; at < task.lengths.size(); ++at) {
       if (task.lengths[at] < long_series || pass % 6 == 0)
-        add(draw(task, task.lengths[at], (pass + pass / 6 + at) % std::size(families), random));
+        add(draw(task, task.lengths[at], (pass + pass / 6 + at) % std::size(series_families), random));
     }
   }
   for (std::size_t step = 0; step < 8 * passes && leading_errors[0] >= 0; ++step) {

@@ -16,6 +16,14 @@ struct series {
   std::string note;
 };
 
+constexpr const char* series_families[] = {"everyday values", "large mean with small variance",
+                                           "constant data",   "cancelling pairs",
+                                           "rare outliers",   "mixed magnitudes"};
+
+// Magnitudes stay below 2^10, so that only the hazards overflow float. An f16 result gets smaller ones.
+std::vector<double> draw_values(dtype input, dtype result, std::size_t length, std::size_t family,
+                                random_stream& random);
+
 struct series_task {
   dtype input = dtype::f32;
   scoring_rules rules;

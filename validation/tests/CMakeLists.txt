@@ -9,17 +9,19 @@ function(ulpgate_test_code target)
 endfunction()
 
 set(core_archs 2201)
+set(memory_api_archs 2201)
+set(vector_api_archs 2201 3510)
 set(composite_archs 2002 2201 3510 5102)
 set(masks_archs 1001 2201 3002 3102 3510)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(core|composite|masks)_test.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(core|composite|masks|memory_api|vector_api)_test.cpp$")
 add_executable(ulpgate_tests ${sources})
 ulpgate_test_code(ulpgate_tests)
 add_dependencies(ulpgate_tests ulpgate)
 
 # One program holds them all, which also shows that the architectures' symbols stay apart.
-foreach(name core composite masks)
+foreach(name core composite masks memory_api vector_api)
   foreach(arch IN LISTS ${name}_archs)
     add_library(${name}_test_${arch} OBJECT ${name}_test.cpp)
     ulpgate_test_code(${name}_test_${arch})
@@ -32,7 +34,7 @@ endforeach()
 set(browser_case reports/a_reader_filters_opens_a_cell_and_follows_its_link)
 
 # Every suite that is not named here runs under `others`.
-set(suites lanes references scoring compiling commands dumps gating reports manual)
+set(suites lanes references scoring compiling commands dumps gating reports manual operator_directories)
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND ulpgate_tests --run_test=${suite} --run_test=!${browser_case})
   list(APPEND exclusions --run_test=!${suite})

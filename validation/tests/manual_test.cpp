@@ -16,7 +16,7 @@ BOOST_AUTO_TEST_CASE(every_console_block_is_true) {
   int commands = 0;
   for (const std::filesystem::path& page : pages) {
     const scratch_directory directory;
-    directory.shell("cp $DATA/gpu-dumps/* $DATA/file-forms/* .");
+    directory.shell("cp $DATA/gpu-dumps/* $DATA/file-forms/* . && ln -s '" ULPGATE_SOURCE_DIR "/docs' .");
     std::ifstream text(page);
     bool inside = false;
     std::string output;

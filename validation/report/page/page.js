@@ -178,10 +178,13 @@ function cellView(state) {
   const examples = (first, rows) => table([first, 'input', 'result', 'exact', 'error in ULPs'],
     rows.map(([title, input, ...rest]) => [title, input === title ? 'as described' : input, ...rest]), 'wide examples');
   const failures = data.failures.filter((each) => each.key && idOf(each.key) === idOf(cell));
+  const heading = h('h2', {}, titleOf(cell), ' ', h('a', {href: cellLink(cell), id: 'permalink', title: 'Link to this cell'}, '#'));
+  if (cell.stopped) return [heading, h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))), h('pre', {}, cell.commands[0])];
   return [
-    h('h2', {}, titleOf(cell), ' ', h('a', {href: cellLink(cell), id: 'permalink', title: 'Link to this cell'}, '#')),
+    heading,
     h('p', {}, h('b', {}, `At most ${cell.max} ULP`), cell.scaled && ` (${cell.scaled} ULP of the inputs' scale)`, ' from ', h('code', {}, cell.reference),
       cell.coverage === 'exhaustive' ? `, over all ${grouped(cell.count)} inputs. ` : `, over ${grouped(cell.count)} sampled inputs; others may be worse. `,
+      cell.spread && `With the bounded instructions rounded in other ways, the estimate for a device is ${cell.spread} ULP. `,
       h('a', {href: linkTo({op: cell.op, dtype: cell.dtype})}, 'Other variants and chips')),
     failures.length > 0 && h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))),
     h('div', {class: 'cards'},

@@ -1,0 +1,67 @@
+// kernel.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "validation/cli/verdicts.h"
+#include "validation/operator/measure_operator.h"
+#include "validation/report/report.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate::cli {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_within(const fs::path& path, const fs::path& directory) {
+  return *fs::relative(fs::absolute(path), directory).begin() != "..";
+}
+
+exit_status status_of(const results& run, bool passed) {
+  const auto any = [&](std::string operator_record::*cause) {
+    return std::ranges::any_of(run.cells, [&](const cell& one) { return !(one.record.value().*cause).empty(); });
+  };
+  if (any(&operator_record::fault)) return kernel_faulted;
+  if (any(&operator_record::unsupported)) return unsupported;
+  return passed ? success : inaccurate;
+}
+
+// With --save alone, there is nothing to be accurate against.
+exit_status after_saving(const results& run) {
+  const operator_record& record = run.cells[0].record.value();
+  std::vector<std::string> causes = record.unwritten;
+  if (run.cells[0].was_stopped()) causes = {record.fault + record.unsupported};
+  fmt::print("{}", terminal_summary(run));
+  for (const std::string& cause : causes) fmt::print("{}: {}\n", run.cells[0].key.text(), cause);
+  if (causes.empty()) fmt::print("Saved the results of {}. Nothing was scored.\n", run.cells[0].key.text());
+  return status_of(run, causes.empty());
+}
+
+}  // namespace
+
+exit_status kernel(const arguments& given) {
+  operator_options options = given.kernel;
+  options.filter = given.filter;
+  options.full_depth = given.depth == "full";
+  options.threads = given.threads;
+  options.has_contract = given.contract != shipped_file("contract.toml");
+  gatekeeper judge(given, given.depth, true);
+
+  arguments writing = given;
+  if (given.out.empty() && fs::is_directory(options.directory) && !is_within(default_report, options.directory))
+    writing.out = default_report;
+  const results measured = measure_operator(options);
+  if (options.references.empty() && options.goldens.empty()) return after_saving(measured);
+
+  const verdict judged = judge.allowing_a_part().with_own_criteria()(measured);
+  if (!writing.out.empty()) write_report(writing, measured, judged);
+  if (given.json) {
+    fmt::print("{}", to_json(measured));
+  } else {
+    fmt::print("{}", terminal_summary(measured));
+    if (!writing.out.empty()) print_report_line(writing);
+    fmt::print("\n{}", terminal_verdict(judged));
+  }
+  return status_of(measured, judged.passed());
+}
+
+}  // namespace ulpgate::cli

@@ -1,0 +1,43 @@
+#include "validation/cli/verdicts.h"
+
+#include <fmt/format.h>
+
+#include "validation/report/report.h"
+
+namespace ulpgate::cli {
+
+std::filesystem::path shipped_file(const char* name) { return shipped_path(ULPGATE_DATA_FROM_BIN) / name; }
+
+contract contract_for(const arguments& given, bool of_operator) {
+  return of_operator && given.contract == shipped_file("contract.toml") ? contract{} : read_contract(given.contract);
+}
+
+gatekeeper::gatekeeper(const arguments& given, const std::string& depth, bool of_operator)
+    : contract_(contract_for(given, of_operator)), options_{given.require == "full", given.partial} {
+  if (given.no_baseline || (of_operator && given.baseline == shipped_file("baseline.json"))) return;
+  baseline_ = read_baseline(given.baseline, depth);
+}
+
+// results.json comes last, so that it never describes pages that are not there.
+void write_report(const arguments& given, const results& run, const verdict& judged) {
+  std::vector<output_file> files = markdown_pages(run, judged);
+  if (!given.markdown_only) {
+    files.insert(files.end(), {{"index.html", html_page(run, judged)},
+                               {"junit.xml", junit_xml(run, judged)},
+                               {"summary.md", pull_request_summary(judged)},
+                               {"results.json", to_json(run)}});
+  }
+  for (output_file& file : files) file.path = given.out / file.path;
+  replace_files(files);
+}
+
+void print_report_line(const arguments& given) {
+  fmt::print("\nReports: {}{}\n", (given.out / "index.md").string(), given.markdown_only ? "" : " and index.html");
+}
+
+exit_status print_verdict(const arguments& given, const verdict& judged) {
+  fmt::print("{}", given.json ? verdict_json(judged) : terminal_verdict(judged));
+  return judged.passed() ? success : inaccurate;
+}
+
+}  // namespace ulpgate::cli

@@ -1,0 +1,400 @@
+// Samples an operator whose every result depends on the same place in each input.
+//
+// The inputs of the built-in ops go through it in long launches. Then some of them go through it again at lengths that
+// straddle a block, a tile and the split among cores, and each result that differs from before is scored as well.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "validation/operator/custom_reference.h"
+#include "validation/operator/experiment.h"
+#include "validation/report/text.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::uint64_t launch_unit = 4096;       // The long launches are a multiple of this, which suits any tiling.
+constexpr std::size_t most_long_launches = 4096;  // Of a small --shape. Beyond it, the inputs are thinned out.
+constexpr std::size_t everyday_period = 4093;     // A prime, so that no tile or core starts where another does.
+constexpr std::size_t most_differing_results = 1 << 16;
+constexpr std::uint64_t probe_length = 1000;
+
+const std::byte* offset_by(const void* values, dtype type, std::size_t count) {
+  return static_cast<const std::byte*>(values) + count * size_of(type);
+}
+
+// Repeats the values as often as the tensor has room for.
+void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t count) {
+  const std::size_t period = count * size_of(input.type);
+  for (std::size_t at = 0; at < input.bytes.size(); at += period)
+    std::copy_n(values, std::min(period, input.bytes.size() - at), &input.bytes[at]);
+}
+
+// A bit for each free input that has one value for the whole launch.
+unsigned scalar_columns(const experiment& plan, const operator_call_data& call) {
+  unsigned scalars = 0;
+  for (std::size_t column = 0; column < plan.free_inputs.size(); ++column)
+    scalars |= call.inputs[plan.free_inputs[column]].elements() == 1 ? 1U << column : 0;
+  return scalars + 1 == 1U << plan.free_inputs.size() ? 0 : scalars;
+}
+
+std::uint64_t length_of(const experiment& plan, const operator_call_data& call) {
+  std::uint64_t longest = 0;
+  for (const std::size_t at : plan.free_inputs) longest = std::max(longest, call.inputs[at].elements());
+  return longest;
+}
+
+// Runs any number of rows, in as few launches as their scalars and the given shape allow.
+class row_runner {
+ public:
+  explicit row_runner(experiment& plan)
+      : plan_(plan),
+        call_(plan.call_for(0, probe_length)),
+        scalars_(scalar_columns(plan, call_)),
+        longest_(plan.has_open_shapes() ? stretch_length : length_of(plan, call_)) {}
+
+  std::uint64_t longest() const { return longest_; }
+  unsigned scalars() const { return scalars_; }
+
+  // `results` has a place for each output; a null one is dropped.
+  void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
+           leaning lean = leaning::nearest) {
+    for (std::size_t first = 0, rows = 0; first < count; first += rows) {
+      rows = rows_with_equal_scalars(inputs, first, std::min<std::size_t>(longest_, count - first));
+      plan_.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
+      for (std::size_t column = 0; column < inputs.size(); ++column)
+        fill_cyclically(input(column), offset_by(inputs[column], input(column).type, first), rows);
+      plan_.runner.run(call_, lean);
+      for (std::size_t at = 0; at < results.size(); ++at) {
+        const host_tensor& output = call_.outputs[at];
+        if (results[at] == nullptr) continue;
+        require_one_result_each(plan_, call_, output);
+        std::copy_n(output.bytes.begin(), rows * size_of(output.type),
+                    static_cast<std::byte*>(results[at]) + first * size_of(output.type));
+      }
+    }
+  }
+
+  // As a subject, for one output.
+  void run_for(std::size_t output, std::size_t count, std::span<const void* const> inputs, void* results,
+               leaning lean = leaning::nearest) {
+    std::vector<void*> places(call_.outputs.size());
+    places[output] = results;
+    run(count, inputs, places, lean);
+  }
+
+  static void require_one_result_each(const experiment& plan, const operator_call_data& call,
+                                      const host_tensor& output) {
+    if (output.values() == length_of(plan, call)) return;
+    throw usage_error(
+        "with {}, {} has the shape {}, so a formula cannot describe it; give a C++ --reference or a --golden file",
+        call.text(), output.name, shape_text(output.shape.value()));
+  }
+
+ private:
+  host_tensor& input(std::size_t column) { return call_.inputs[plan_.free_inputs[column]]; }
+
+  std::size_t rows_with_equal_scalars(std::span<const void* const> inputs, std::size_t first, std::size_t rows) {
+    for (std::size_t column = 0; column < inputs.size(); ++column) {
+      if ((scalars_ >> column & 1) == 0) continue;
+      const dtype type = input(column).type;
+      std::size_t equal = 1;
+      while (equal < rows && bits_at(type, inputs[column], first + equal) == bits_at(type, inputs[column], first))
+        ++equal;
+      rows = equal;
+    }
+    return rows;
+  }
+
+  experiment& plan_;
+  operator_call_data call_;
+  unsigned scalars_;
+  std::uint64_t longest_;
+};
+
+class element_sampler {
+ public:
+  element_sampler(experiment& plan, std::vector<output_samples>& samples)
+      : plan_(plan), samples_(samples), blank_(plan.call_for(0, probe_length)), rows_(plan) {
+    for (const std::size_t at : plan.free_inputs) inputs_.push_back(&blank_.inputs[at]);
+    for (std::size_t at = 0; at < blank_.outputs.size(); ++at) {
+      const host_tensor& output = blank_.outputs[at];
+      if (!plan.formula_for(output)) continue;
+      scored_.push_back(at);
+      pending_.push_back({output.name, plan.task_for(output, inputs_)});
+      for (const host_tensor* input : inputs_) pending_.back().variables.push_back(input->name);
+    }
+  }
+
+  void run() {
+    draw_rows();
+    run_all_rows();
+    first_differing_ = table_->size();
+    const bool every_input =
+        plan_.options.full_depth && samples_[0].can_be_exhaustive && size_of(inputs_[0]->type) == 4;
+    run_lengths();
+    if (plan_.has_bounded_steps()) run_other_roundings();
+    if (every_input) leave_to_full_sweep();
+  }
+
+ private:
+  const std::vector<dtype>& types() const { return pending_[0].task.inputs; }
+
+  void draw_rows() {
+    input_table drawn(types());
+    const bool single = inputs_.size() == 1;
+    const std::size_t size = size_of(types()[0]);
+    if (single && size <= 2) {
+      for (std::uint64_t bits = 0; bits <= all_ones(types()[0]); ++bits) drawn.add_bits({&bits, 1});
+    } else {
+      add_crossed_specials(drawn);
+      single&& size == 4 ? add_every_binade(drawn, 192)
+                         : add_random_rows(drawn, plan_.options.full_depth ? 1 << 18 : 1 << 14, rows_.scalars());
+    }
+    std::vector<std::vector<std::uint64_t>> rows;
+    for (std::size_t at = 0; at < drawn.size(); ++at) {
+      std::vector<std::uint64_t>& row = rows.emplace_back(drawn.row(at));
+      for (std::size_t column = 0; column < row.size(); ++column)
+        row[column] = plan_.into_range(*inputs_[column], row[column]);
+    }
+    if (rows_.scalars() != 0)
+      std::ranges::stable_sort(rows, [&](const auto& a, const auto& b) { return scalars_of(a) < scalars_of(b); });
+    const std::size_t stride = 1 + (rows.size() - 1) / (most_long_launches * rows_.longest());
+    table_ = std::make_shared<input_table>(types());
+    for (std::size_t at = 0; at < rows.size(); at += stride) table_->add_bits(rows[at]);
+    if (single) table_->sort_distinct();
+
+    for (output_samples& each : pending_) {
+      each.inputs = table_;
+      each.can_be_exhaustive = single && size <= 4 && stride == 1;
+      each.exhaustive = each.can_be_exhaustive && size <= 2;
+    }
+    if (!single && rows_.scalars() == 0 && std::ranges::none_of(types(), is_integer)) search();
+  }
+
+  std::vector<std::uint64_t> scalars_of(const std::vector<std::uint64_t>& row) const {
+    std::vector<std::uint64_t> values;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if ((rows_.scalars() >> column & 1) != 0) values.push_back(row[column]);
+    }
+    return values;
+  }
+
+  void search() {
+    for (std::size_t at = 0; at < scored_.size(); ++at) {
+      if (is_integer(pending_[at].task.rules.result)) continue;
+      add_search(
+          *table_, pending_[at].task,
+          [&](std::uint64_t, std::size_t count, std::span<const void* const> inputs, void* results) {
+            rows_.run_for(scored_[at], count, inputs, results);
+          },
+          plan_.options.full_depth ? 32768 : 2048,
+          [&](std::size_t column, std::uint64_t bits) { return plan_.into_range(*inputs_[column], bits) == bits; });
+    }
+  }
+
+  // results_of(samples) is where each output's go.
+  template <class Place>
+  void run_table(std::vector<output_samples>& all, std::size_t count, leaning lean, Place results_of) {
+    std::vector<void*> places(blank_.outputs.size());
+    for (std::size_t at = 0; at < scored_.size(); ++at) {
+      results_of(all[at]).resize(count * size_of(all[at].task.rules.result));
+      places[scored_[at]] = results_of(all[at]).data();
+    }
+    rows_.run(count, table_->columns(), places, lean);
+  }
+
+  void run_all_rows() {
+    run_table(
+        pending_, table_->size(), leaning::nearest, [](output_samples & each) -> auto& { return each.results; });
+    samples_ = pending_;
+  }
+
+  void run_other_roundings() {
+    for (std::size_t way = 0; way < other_roundings.size(); ++way)
+      run_table(
+          samples_, first_differing_,
+          other_roundings[way], [way](output_samples & each) -> auto& { return each.other_results[way]; });
+  }
+
+  // Rows of one launch's scalars whose results would show a stale or shifted value, in random order.
+  std::vector<std::size_t> everyday_rows() const {
+    const auto is_moderate = [](dtype type, std::uint64_t bits) {
+      const double size = std::abs(decode(type, bits).high);
+      return is_integer(type) || (size >= 0x1p-4 && size <= 8);
+    };
+    std::map<std::pair<int, std::vector<std::uint64_t>>, std::vector<std::size_t>> groups;  // By merit, then scalars.
+    for (std::size_t at = 0; at < table_->size(); ++at) {
+      const std::vector<std::uint64_t> row = table_->row(at);
+      const dtype result = samples_[0].task.rules.result;
+      int merit = std::isfinite(decode(result, bits_at(result, samples_[0].results.data(), at)).high) ? 2 : 0;
+      merit += std::ranges::equal(types(), row, is_moderate) ? 1 : 0;
+      groups[{merit, scalars_of(row)}].push_back(at);
+    }
+    const auto& best = std::ranges::max_element(groups, {}, [](const auto& group) {
+                         return std::tuple(group.second.size() >= 16, group.first.first, group.second.size());
+                       })->second;
+    random_stream random(8);
+    std::vector<std::size_t> picks(everyday_period);
+    std::ranges::generate(picks, [&] { return best[random.below(best.size())]; });
+    return picks;
+  }
+
+  void run_lengths() {
+    picks_ = everyday_rows();
+    for (const int cores : plan_.core_counts) {
+      for (std::size_t set = 0; set < plan_.shape_sets() && !plan_.has_open_shapes(); ++set) run_length(set, 0, cores);
+      if (!plan_.has_open_shapes()) continue;
+      const std::uint64_t size = size_of(inputs_[std::countr_one(rows_.scalars())]->type);
+      const std::uint64_t block = block_bytes / size;
+      const std::uint64_t repeat = repeat_bytes / size;
+      for (const std::uint64_t length : std::set<std::uint64_t>{1, block - 1, block, block + 1, repeat + 1,
+                                                                cores * block - 1, cores * block + 1, 4099})
+        run_length(0, length, cores);
+      // No tile is longer than half of the unified buffer, so each core has several here, and the longest load is one.
+      run_length(0, cores * (plan_.op.arch->ub_bytes / 2 / size + block) + block + 1, cores);
+      const std::uint64_t tile = std::max(plan_.runner.trace().longest_load / size, block);
+      for (const std::uint64_t length : {tile - 1, tile, tile + 1, 2 * tile + 1, cores * tile, cores * tile + 1})
+        run_length(0, length, cores);
+    }
+    if (differing_ != 0)
+      plan_.notes.push_back(fmt::format("{} differed from what the same inputs gave at another place, first {}",
+                                        counted(differing_, "result"), first_difference_));
+  }
+
+  template <class Bits>
+  std::vector<std::byte> of_picks(dtype type, Bits bits_of_row) const {
+    std::vector<std::byte> values(picks_.size() * size_of(type));
+    for (std::size_t at = 0; at < picks_.size(); ++at) set_bits_at(type, values.data(), at, bits_of_row(picks_[at]));
+    return values;
+  }
+
+  void run_length(std::size_t shape_set, std::uint64_t length, int cores) {
+    operator_call_data call = plan_.call_for(shape_set, length);
+    call.cores = cores;
+    for (std::size_t column = 0; column < inputs_.size(); ++column) {
+      fill_cyclically(call.inputs[plan_.free_inputs[column]],
+                      of_picks(types()[column], [&](std::size_t row) { return table_->bits(row, column); }).data(),
+                      picks_.size());
+    }
+    if (!plan_.try_to_run(call)) return;
+    for (std::size_t at = 0; at < scored_.size(); ++at) {
+      const host_tensor& output = call.outputs[scored_[at]];
+      row_runner::require_one_result_each(plan_, call, output);
+      const std::vector<std::byte> before = of_picks(
+          output.type, [&](std::size_t row) { return bits_at(output.type, samples_[at].results.data(), row); });
+      for (std::uint64_t first = 0; first < output.values(); first += picks_.size()) {
+        const std::size_t count = std::min<std::uint64_t>(picks_.size(), output.values() - first);
+        const std::byte* now = offset_by(output.bytes.data(), output.type, first);
+        if (std::memcmp(now, before.data(), count * size_of(output.type)) == 0) continue;
+        for (std::size_t pick = 0; pick < count; ++pick) {
+          if (bits_at(output.type, now, pick) != bits_at(output.type, before.data(), pick))
+            add_differing(call, first + pick);
+        }
+      }
+    }
+  }
+
+  // Each distinct pair of inputs and results is scored once.
+  void add_differing(const operator_call_data& call, std::uint64_t index) {
+    const auto origin = [&] { return fmt::format("at index {} with {}", index, call.text()); };
+    if (differing_++ == 0) first_difference_ = origin();
+    std::vector<std::uint64_t> identity{picks_[index % picks_.size()]};
+    for (const std::size_t at : scored_)
+      identity.push_back(bits_at(call.outputs[at].type, call.outputs[at].bytes.data(), index));
+    if (seen_.size() == most_differing_results || !seen_.insert(identity).second) return;
+    for (std::size_t at = 0; at < scored_.size(); ++at) {
+      const std::byte* result = reinterpret_cast<const std::byte*>(&identity[1 + at]);
+      samples_[at].origins[table_->size()] = origin();
+      samples_[at].results.insert(samples_[at].results.end(), result, result + size_of(samples_[at].task.rules.result));
+    }
+    table_->add_bits(table_->row(identity[0]));
+  }
+
+  // The sweep takes the stretches that lie wholly in the range.
+  void leave_to_full_sweep() {
+    const dtype type = types()[0];
+    const std::optional<value_range> range = plan_.range_of(*inputs_[0]);
+    const auto in_range = [=](std::uint64_t bits) { return !range || range->contains(decode(type, bits).high); };
+    const auto is_whole = [=](std::uint64_t first) { return in_range(first) && in_range(first + stretch_length - 1); };
+    auto rest = std::make_shared<input_table>(types());
+    for (std::uint64_t first = 0; range && first <= all_ones(type); first += stretch_length) {
+      const auto holds = [&](double end) { return encode(type, end) / stretch_length == first / stretch_length; };
+      if (is_whole(first) ||
+          !(in_range(first) || in_range(first + stretch_length - 1) || holds(range->low) || holds(range->high)))
+        continue;
+      for (std::uint64_t bits = first; bits < first + stretch_length; ++bits) {
+        if (in_range(bits)) rest->add_bits({&bits, 1});
+      }
+    }
+    for (std::size_t at = 0; at < scored_.size(); ++at) {
+      output_samples& each = samples_[at];
+      each.exhaustive = true;
+      each.first_beyond_sweep = first_differing_;
+      each.includes_stretch = is_whole;
+      each.every_input = stretch_subject(scored_[at], each.task.rules.result);
+      std::vector<std::byte> results(rest->size() * size_of(each.task.rules.result));
+      rows_.run_for(scored_[at], rest->size(), rest->columns(), results.data());
+      each.origins[table_->size()] = "";
+      each.results.insert(each.results.end(), results.begin(), results.end());
+    }
+    for (std::size_t at = 0; at < rest->size(); ++at) table_->add_bits(rest->row(at));
+  }
+
+  // A launch takes a whole stretch, since a chunk would leave each core too little to do.
+  subject stretch_subject(std::size_t output, dtype result) const {
+    return [&plan = plan_, output, result](std::uint64_t first, std::size_t count, std::span<const void* const>,
+                                           void* results) {
+      thread_local row_runner rows(plan);
+      thread_local std::vector<std::uint32_t> inputs(stretch_length);
+      thread_local std::vector<std::uint64_t> computed(stretch_length);
+      thread_local std::optional<std::pair<std::size_t, std::uint64_t>> held;
+      if (const std::pair wanted(output, first / stretch_length); held != wanted) {
+        std::iota(inputs.begin(), inputs.end(), static_cast<std::uint32_t>(first - first % stretch_length));
+        rows.run_for(output, stretch_length, std::array<const void*, 1>{inputs.data()}, computed.data());
+        held = wanted;
+      }
+      std::memcpy(results, offset_by(computed.data(), result, first % stretch_length), count * size_of(result));
+    };
+  }
+
+  experiment& plan_;
+  std::vector<output_samples>& samples_;
+  std::vector<output_samples> pending_;  // Until they have results.
+  operator_call_data blank_;
+  row_runner rows_;
+  std::vector<const host_tensor*> inputs_;
+  std::vector<std::size_t> scored_;  // The outputs that have a formula.
+  std::shared_ptr<input_table> table_;
+  std::vector<std::size_t> picks_;
+  std::size_t first_differing_ = 0;
+  std::uint64_t differing_ = 0;
+  std::string first_difference_;
+  std::set<std::vector<std::uint64_t>> seen_;
+};
+
+}  // namespace
+
+bool is_elementwise(const experiment& plan) {
+  const operator_options& options = plan.options;
+  if (plan.free_inputs.empty() || !options.saves.empty() || !options.goldens.empty() ||
+      std::ranges::any_of(options.references, is_reference_file))
+    return false;
+  const unsigned scalars = scalar_columns(plan, plan.call_for(0, probe_length));
+  for (std::size_t set = 0; set < plan.shape_sets(); ++set) {
+    const operator_call_data call = plan.call_for(set, probe_length);
+    const std::uint64_t length = length_of(plan, call);
+    for (std::size_t column = 0; column < plan.free_inputs.size(); ++column) {
+      if (call.inputs[plan.free_inputs[column]].elements() != ((scalars >> column & 1) != 0 ? 1 : length)) return false;
+    }
+  }
+  return true;
+}
+
+void sample_elements(experiment& plan, std::vector<output_samples>& samples) { element_sampler(plan, samples).run(); }
+
+}  // namespace ulpgate

@@ -1,0 +1,225 @@
+#include "validation/operator/experiment.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "validation/check/columns.h"
+#include "validation/operator/custom_reference.h"
+#include "validation/suite/suite.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr int most_cores = 1024;
+constexpr std::size_t most_noted_refusals = 3;
+
+std::vector<std::string> formulas_among(std::vector<std::string> references) {
+  std::erase_if(references, is_reference_file);
+  return references;
+}
+
+void assign_values(host_tensor& input, const std::string& text, const std::optional<shape_type>& shape) {
+  const std::vector<double> values = parse_numbers("--value " + input.name, text);
+  input.reshape(shape.value_or(shape_type{values.size() * size_of(input.type) / input.element_bytes}));
+  if (values.size() != input.values() && values.size() != 1)
+    throw usage_error("--value {} has {} values, and its shape takes {}", input.name, values.size(), input.values());
+  for (std::size_t at = 0; at < input.values(); ++at) {
+    const double value = values[at % values.size()];
+    if (is_integer(input.type) && nearest_in(input.type, value) != value)
+      throw usage_error("--value {}: {} is not a value of {}", input.name, value, name_of(input.type));
+    set_bits_at(input.type, input.bytes.data(), at, encode(input.type, value));
+  }
+}
+
+void read_file(host_tensor& input, const std::string& file, const std::optional<shape_type>& shape) {
+  column values(open_tensor(file), input.type, true);
+  const std::optional<shape_type>& own = values.source().shape;
+  const bool is_complex = input.element_bytes != size_of(input.type);
+  input.reshape(own && !is_complex ? *own : shape.value_or(shape_type{values.stored_count() / (is_complex ? 2 : 1)}));
+  if (input.values() == 0 || !values.arrange(is_complex ? shape_type{input.values()} : *input.shape, false)) {
+    throw usage_error("{}: it has {} values, which do not fit the shape {}", file, values.stored_count(),
+                      shape_text(*input.shape));
+  }
+  values.read(0, input.values(), input.bytes.data());
+}
+
+}  // namespace
+
+experiment::experiment(const signature& called, const operator_options& given, launcher& launches)
+    : op(called),
+      options(given),
+      runner(launches),
+      notes(op.host->notes),
+      shapes_("--shape", options.shapes, tensor_names(op.inputs) + tensor_names(op.outputs), true),
+      references_("--reference", formulas_among(options.references), tensor_names(op.outputs), true),
+      scales_("--scale", options.scales, tensor_names(op.outputs), true) {
+  for (const std::string& name : tensor_names(op.inputs) + tensor_names(op.outputs) + compiler::words{""})
+    shape_sets_ = std::max(shape_sets_, shapes_.all(name).size());
+  for (const std::string& text : options.cores) {
+    for (const double count : parse_numbers("--cores", text))
+      core_counts.push_back(static_cast<int>(whole_number("--cores", count, 1, most_cores)));
+  }
+  if (core_counts.empty()) core_counts = {op.cores};
+  if (op.config == nullptr)
+    notes.push_back(fmt::format("the operator does not declare a chip of architecture {}", op.arch->id));
+  if (!references_.all("").empty() && tensor_names(op.outputs).size() > 1)
+    throw usage_error("the operator has several outputs: write --reference 'NAME=FORMULA'");
+  fix_inputs();
+}
+
+void experiment::fix_inputs() {
+  const std::vector<std::string> names = tensor_names(op.inputs);
+  const named_values values("--value", options.values, names, false);
+  const named_values files("--input", options.inputs, names, true);
+  const named_values ranges("--range", options.ranges, names, true);
+  std::vector<std::string> unnamed = files.all("");
+  std::vector<host_tensor> inputs = runner.blank_call().inputs;
+  for (host_tensor& input : inputs) {
+    std::vector<std::string> file = files.all(input.name);
+    if (file.size() > 1) throw usage_error("--input is given twice for {}", input.name);
+    const std::optional<std::string> text = values.find(input.name);
+    if (!text && file.empty() && !unnamed.empty()) {
+      file = {unnamed.front()};
+      unnamed.erase(unnamed.begin());
+    }
+    if (text) {
+      assign_values(input, *text, shapes_.all(input.name).empty() ? std::nullopt : given_shape(input.name, 0));
+    } else if (!file.empty()) {
+      read_file(input, file[0], given_shape(input.name, 0));
+    } else if (!options.inputs.empty()) {
+      throw usage_error("{} has neither an --input nor a --value", input.name);
+    } else {
+      free_inputs.push_back(&input - inputs.data());
+      if (const auto range = ranges.find(input.name)) ranges_[input.name] = parse_range(*range);
+      if (input.is_bool) ranges_[input.name] = {0, 1};
+      continue;
+    }
+    fixed_[input.name] = input;
+  }
+  if (!unnamed.empty()) throw usage_error("--input {} is one too many", unnamed.front());
+}
+
+// A name with fewer shapes than there are sets keeps its last.
+std::optional<shape_type> experiment::given_shape(const std::string& name, std::size_t shape_set) const {
+  std::vector<std::string> texts = shapes_.all(name);
+  const auto is_scalar = [&](const parameter& each) {
+    return each.definition->is_scalar && std::ranges::count(each.tensors, name) != 0;
+  };
+  if (texts.empty() && std::ranges::any_of(op.inputs, is_scalar)) return shape_type{1};
+  if (texts.empty()) texts = shapes_.all("");
+  if (texts.empty()) return {};
+  const std::optional<shape_type> shape = shape_option(texts[std::min(shape_set, texts.size() - 1)]);
+  if (!shape || element_count(*shape) == 0) throw usage_error("--shape must have at least one element");
+  return shape;
+}
+
+bool experiment::has_open_shapes() const {
+  const std::vector<std::string> names = tensor_names(op.inputs);
+  return std::ranges::any_of(free_inputs, [&](std::size_t at) { return !given_shape(names[at], 0); });
+}
+
+operator_call_data experiment::call_for(std::size_t shape_set, std::uint64_t length) const {
+  operator_call_data call = runner.blank_call();
+  call.cores = core_counts[0];
+  for (host_tensor& input : call.inputs) {
+    if (fixed_.contains(input.name)) input = fixed_.at(input.name);
+  }
+  reshape(call, shape_set, length);
+  return call;
+}
+
+void experiment::reshape(operator_call_data& call, std::size_t shape_set, std::uint64_t length) const {
+  for (const std::size_t at : free_inputs)
+    call.inputs[at].reshape(given_shape(call.inputs[at].name, shape_set).value_or(shape_type{length}));
+  for (host_tensor& output : call.outputs) {
+    const bool is_input = std::ranges::count(call.inputs, output.name, &host_tensor::name) != 0;
+    output.shape = shapes_.all(output.name).empty() || is_input ? std::nullopt : given_shape(output.name, shape_set);
+  }
+}
+
+bool experiment::try_to_run(operator_call_data& call) {
+  try {
+    runner.run(call);
+    return true;
+  } catch (const refused_call& refusal) {
+    if (!has_open_shapes()) throw;  // The user asked for these.
+    if (++refusals_ <= most_noted_refusals) notes.emplace_back(refusal.what());
+    return false;
+  }
+}
+
+std::optional<value_range> experiment::range_of(const host_tensor& input) const {
+  const auto found = ranges_.find(input.name);
+  return found == ranges_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::uint64_t experiment::into_range(const host_tensor& input, std::uint64_t bits) const {
+  const std::optional<value_range> range = range_of(input);
+  if (!range || range->contains(decode(input.type, bits).high)) return bits;
+  const double largest = decode(input.type, highest_bits(input.type)).high;
+  const double low = std::max(range->low, -largest);
+  const double high = std::min(range->high, largest);
+  const int top = std::ilogb(std::max({std::abs(low), std::abs(high), 0x1p-149}));
+  // The ends, evenly spread values, and values of every size.
+  random_stream random(bits);
+  for (int tries = 0; tries < 200; ++tries) {
+    const std::uint64_t kind = random.below(64);
+    const double value = kind < 2    ? (kind == 0 ? low : high)
+                         : kind < 32 ? random.uniform(low, high)
+                                     : std::ldexp(random.uniform(-2, 2), random.between(std::min(top, 0) - 24, top));
+    if (range->contains(nearest_in(input.type, value))) return encode(input.type, value);
+  }
+  throw usage_error("--range: {} has no value of {} from {} to {}", input.name, name_of(input.type), range->low,
+                    range->high);
+}
+
+std::optional<std::string> experiment::formula_for(const host_tensor& output) const {
+  return references_.find(output.name);
+}
+
+scoring_task experiment::task_for(const host_tensor& output, const std::vector<const host_tensor*>& inputs) const {
+  std::map<std::string, double> constants;
+  for (const auto& [name, value] : op.attributes) {
+    std::visit(
+        [&, &attribute = name]<class T>(const T& number) {
+          if constexpr (std::is_arithmetic_v<T>) constants[attribute] = static_cast<double>(number);
+        },
+        value);
+  }
+  for (const auto& [name, input] : fixed_) {
+    if (input.values() == 1) constants[name] = decode(input.type, bits_at(input.type, input.bytes.data(), 0)).high;
+  }
+  if (inputs.size() > most_inputs)
+    throw usage_error("a formula has at most {} inputs; a C++ reference has no limit", most_inputs);
+  scoring_task task;
+  std::vector<std::string> variables;
+  for (const host_tensor* input : inputs) {
+    task.inputs.push_back(input->type);
+    variables.push_back(input->name);
+  }
+  // An only input may be called x, whatever its name.
+  const auto parsed = [&](const std::string& text) {
+    try {
+      return std::make_shared<reference::formula>(text, variables, constants);
+    } catch (const reference::formula_error& error) {
+      if (variables.size() != 1 || constants.contains("x") ||
+          std::string_view(error.what()).find("unknown name 'x'") == std::string_view::npos)
+        throw;
+      return std::make_shared<reference::formula>(text, std::vector<std::string>{"x"}, constants);
+    }
+  };
+  task.reference = parsed(formula_for(output).value());
+  if (const auto scale = scales_.find(output.name)) task.scale = parsed(*scale);
+  const bool from_integers = std::ranges::all_of(task.inputs, is_integer);
+  task.rules = {.result = output.type,
+                .saturate = is_integer(output.type) && !from_integers,
+                .wraps = is_integer(output.type) && from_integers};
+  return task;
+}
+
+bool experiment::has_bounded_steps() const { return summary_of(*op.arch, runner.trace()).uncertain_steps != 0; }
+
+}  // namespace ulpgate

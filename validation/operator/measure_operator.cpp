@@ -1,0 +1,201 @@
+#include "validation/operator/measure_operator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "validation/check/columns.h"
+#include "validation/files/json.h"
+#include "validation/files/names.h"
+#include "validation/operator/custom_reference.h"
+#include "validation/operator/isolation.h"
+#include "validation/operator/scoring.h"
+#include "validation/report/text.h"
+#include "validation/suite/plan.h"
+#include "validation/suite/version.h"
+#include "validation/sweep/host.h"
+
+namespace ulpgate {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view usage_prefix = "usage: ";
+
+cell blank_cell(const signature& op, const operator_options& options) {
+  cell_key rerun = op.key;
+  for (const std::string& chip : options.filter.archs)
+    rerun.arch = &architecture_named(chip) == op.arch ? chip : rerun.arch;
+  return {
+      .key = op.key, .inputs = {{"x", dtype::f32}}, .record = operator_record{.command = options.command_for(rerun)}};
+}
+
+// Why the signature cannot be scored, or empty.
+std::string obstacle_to(const signature& op, const operator_options& options) {
+  const bool has_formula = !std::ranges::all_of(options.references, is_reference_file);
+  for (const auto* list : {&op.inputs, &op.outputs}) {
+    for (const parameter& each : *list) {
+      const std::optional<dtype> type = dtype_of(each.declared);
+      if (!type) return "the model has no values of " + ge::TypeUtils::DataTypeToSerialString(each.declared);
+      if (type == dtype::f64 && list == &op.outputs && options.saves.empty()) return "results of f64 cannot be scored";
+      if (is_complex(*type) && has_formula) return "a formula has no complex numbers";
+    }
+  }
+  return "";
+}
+
+// Whether each --input file that states a type states the signature's.
+bool fits_files(const signature& op, const operator_options& options) {
+  const named_values files("--input", options.inputs, tensor_names(op.inputs), true);
+  const std::vector<std::string> unnamed = files.all("");
+  std::size_t position = 0;
+  for (const parameter& each : op.inputs) {
+    for (const std::string& name : each.tensors) {
+      std::vector<std::string> file = files.all(name);
+      if (file.empty() && position < unnamed.size()) file = {unnamed[position++]};
+      const std::optional<dtype> stated = file.empty() ? std::nullopt : stated_type(open_tensor(file[0]));
+      if (stated && stated != part_of(dtype_of(each.declared).value())) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options) {
+  cell blank = blank_cell(op, options);
+  operator_record& record = blank.record.value();
+  std::optional<launcher> runner;
+  std::optional<experiment> plan;
+  std::vector<output_samples> samples;
+  std::vector<cell> cells;
+  try {
+    plan.emplace(op, options, runner.emplace(tools, op, options));
+    try {
+      is_elementwise(*plan) ? sample_elements(*plan, samples) : sample_tensors(*plan, tools, samples);
+    } catch (const kernel_fault& fault) {
+      record.fault = fault.what();
+    }
+    for (const output_samples& each : samples) {
+      cell named = blank;
+      if (tensor_names(op.outputs).size() > 1) named.key.variant = joined_variant(op.key.variant, each.output);
+      cells.push_back(score_output(*plan, each, named));
+    }
+  } catch (const kernel_fault& fault) {  // In the sweep of every input.
+    record.fault = fault.what();
+  } catch (const unsupported_error& error) {
+    record.unsupported = error.what();
+  }
+  if (cells.empty() || record.fault != cells.back().record.value().fault) cells = {blank};
+  for (cell& one : cells) {
+    if (!plan) continue;
+    one.record.value().notes = plan->notes;
+    runner->describe(one.record.value());
+  }
+  return cells;
+}
+
+// What a process of its own hands back.
+std::string measure_to_text(const compiler& tools, const signature& op, const operator_options& options) {
+  try {
+    return to_json(results{.cells = measure_signature(tools, op, options)}, true);
+  } catch (const refused_call& refusal) {
+    return fmt::format("{}{}: {}\nGive shapes and attributes that it takes, with --shape, --value and --attr.",
+                       usage_prefix, op.key.text(), refusal.what());
+  } catch (const std::exception& error) {
+    return fmt::format("{}{}: {}", usage_prefix, op.key.text(), error.what());
+  }
+}
+
+// A key that one type never chooses is usually another's.
+void settle_keys(std::vector<cell>& cells) {
+  for (cell& one : cells) {
+    for (const cell& other : cells) {
+      for (const std::uint64_t key : other.record.value().keys_run) {
+        if (other.key.arch == one.key.arch) one.record.value().keys_never_run.erase(key);
+      }
+    }
+  }
+}
+
+std::vector<signature> measurable(std::vector<signature> all, const operator_options& options, results& run) {
+  std::erase_if(all, [&](const signature& op) {
+    const std::string obstacle = obstacle_to(op, options);
+    if (!obstacle.empty()) run.unavailable.push_back({op.key.op, op.key.arch, {op.key.dtype}, obstacle});
+    return !obstacle.empty();
+  });
+  if (all.empty()) throw unsupported_error(run.unavailable.front().reason);
+  if (!options.inputs.empty() && options.filter.dtypes.empty()) {
+    std::erase_if(all, [&](const signature& op) { return !fits_files(op, options); });
+    if (all.empty())
+      throw usage_error(
+          "the operator does not declare the types of the --input files; if they were widened, give --dtype");
+    if (std::ranges::any_of(all, [&](const signature& op) { return op.key.dtype != all[0].key.dtype; }))
+      throw usage_error("the dtype of the --input files is ambiguous; give it with --dtype");
+    run.filter.dtypes = {all[0].key.dtype};
+  }
+  if (!options.saves.empty() && (all.size() > 1 || options.cores.size() > 1)) {
+    throw usage_error(
+        "--save takes one launch: choose among {} and {} with --dtype, --arch or --variant, and give one --cores",
+        all.front().key.text(), all.back().key.text());
+  }
+  for (const signature& op : all) {
+    const auto found = op.host->functions.find(op.definition->cores.op);
+    if (found == op.host->functions.end() || found->second.tile == nullptr)
+      throw usage_error("op_host/ registers no tiling function for {} on {}", op.definition->cores.op, op.key.arch);
+  }
+  return all;
+}
+
+}  // namespace
+
+results measure_operator(const operator_options& options) {
+  for (const char* folder : {"op_host", "op_kernel"}) {
+    if (!fs::is_directory(options.directory / folder))
+      throw usage_error("{} has no {}/; give the operator's own directory", options.directory.string(), folder);
+  }
+  if (options.references.empty() && options.goldens.empty() && options.saves.empty())
+    throw usage_error("give a --reference, a --golden file or --save");
+  if (!options.goldens.empty() && options.inputs.empty() && options.values.empty())
+    throw usage_error("--golden needs the --input files that it was computed from");
+
+  results run{std::string(version), std::string(source_hash), options.full_depth ? "full" : "quick"};
+  for (const std::string& name : options.filter.dtypes) run.filter.dtypes.push_back(type_name(name));
+  for (const std::string& name : options.filter.archs)
+    run.filter.archs.push_back(std::to_string(architecture_named(name).id));
+  const compiler tools(options);
+  const std::vector<signature> signatures = measurable(signatures_of(tools, options), options, run);
+  std::vector<std::function<void()>> shared_builds;
+  for (const signature& op : signatures) {
+    if (std::ranges::count(run.archs, op.key.arch, &arch_entry::id) != 0) continue;
+    run.archs.push_back(
+        {op.key.arch, op.arch->product, op.arch->stand_in == 0 ? "" : std::to_string(op.arch->stand_in)});
+    shared_builds.emplace_back([&] { kernel_code::prepare(tools, *op.arch, options); });
+  }
+  for (const std::string& file : options.references) {
+    if (is_reference_file(file)) shared_builds.emplace_back([&] { custom_reference(tools, file); });
+  }
+  parallel_for(shared_builds.size(), options.threads, [&](std::size_t at, unsigned) { shared_builds[at](); });
+
+  const auto job = [&](std::size_t at) { return measure_to_text(tools, signatures[at], options); };
+  std::vector<isolated_result> answers;
+  for (std::size_t at = 0; options.debug && at < signatures.size(); ++at) answers.push_back({true, job(at)});
+  if (!options.debug)
+    answers =
+        run_isolated(signatures.size(), options.full_depth ? 1 : thread_count(options.threads), options.timeout, job);
+  for (std::size_t at = 0; at < signatures.size(); ++at) {
+    const auto& [ended, text] = answers[at];
+    if (!ended) {
+      run.cells.push_back(blank_cell(signatures[at], options));
+      run.cells.back().record.value().fault = text;
+    } else if (text.starts_with(usage_prefix)) {
+      throw usage_error("{}", text.substr(usage_prefix.size()));
+    } else {
+      std::ranges::move(results_from(parse_json(text)).cells, std::back_inserter(run.cells));
+    }
+  }
+  settle_keys(run.cells);
+  // One contract and one baseline may then hold many operators, each with many sets of attributes.
+  run.filter.ops = distinct(run, &cell_key::op);
+  run.filter.variants = distinct(run, &cell_key::variant);
+  return run;
+}
+
+}  // namespace ulpgate
