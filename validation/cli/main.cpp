@@ -61,7 +61,11 @@ class command_line {
  private:
   CLI::App& add(const char* name, command* action, const char* purpose, const std::string& example) {
     CLI::App* sub = app_.add_subcommand(name, purpose);
-    sub->footer("Example:\n  ulpgate " + example)->callback([this, action] { chosen_ = action; });
+    // Not a footer, which newer versions of CLI11 break into lines.
+    sub->formatter_fn([example](const CLI::App* app, const std::string& path, CLI::AppFormatMode mode) {
+      return CLI::Formatter().make_help(app, path, mode) + "\nExample:\n  ulpgate " + example + "\n";
+    });
+    sub->callback([this, action] { chosen_ = action; });
     return *sub;
   }
 
