@@ -73,7 +73,7 @@ void check_under_every_state(const std::function<std::string()>& action) {
   }
 }
 
-const cell_plan& default_plan(const std::string& op, dtype type) {
+const cell_plan& default_plan(const char* op, dtype type) {
   return *plans_matching({{op}, {"default"}, {std::string(name_of(type))}, {"2201"}}).at(0);
 }
 
