@@ -1,6 +1,7 @@
 // Runs users' code in processes of its own, so that a crash or a hang becomes a report.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
