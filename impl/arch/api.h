@@ -35,7 +35,8 @@ constexpr const char* common_api[][2] = {
     {"Saturation", "GetSaturationFlag SetSaturationFlag"},
     {"Cores", "GetBlockIdx GetBlockNum GetSubBlockIdx GetTaskRation GetUserWorkspace SyncAll"},
     {"Scalars", "DivCeil AlignUp CeilDivision GetDataBlockSizeInBytes ToFloat ToBfloat16 IsSameType SupportType"},
-    {"No effect", "PipeBarrier SetFlag WaitFlag TQueSync DataCacheCleanAndInvalid SetSysWorkspace PRINTF DumpTensor"}};
+    {"No effect", "PipeBarrier Barrier SetFlag WaitFlag TQueSync DataCacheCleanAndInvalid SetSysWorkspace"},
+    {"Silent", "PRINTF DumpTensor"}};
 
 #define ULPGATE_ENUMERATOR(name, others) name,
 enum class api : std::uint8_t { ULPGATE_FOR_EACH_API(ULPGATE_ENUMERATOR) };

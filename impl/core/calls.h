@@ -24,6 +24,8 @@ struct caller {
 
 enum class TPosition : std::uint8_t { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC, MAX };
 
+constexpr std::int32_t in_compare_register = -2;  // In place of a buffer's index, for the bits of Compare and Select.
+
 struct local_view {
   std::byte* data = nullptr;
   std::uint32_t bytes = 0;
@@ -40,6 +42,7 @@ struct global_view {
 };
 
 [[noreturn]] void report_fault(const caller& from, const char* rule);
+[[noreturn]] void report_unavailable(const call_site& site, const char* what);
 [[noreturn]] void report_index(const caller& from, std::int64_t index, std::int64_t size);
 
 std::int64_t block_index(const caller& from);
@@ -154,6 +157,7 @@ void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrd
 // The second source is the work buffer.
 void run_total_reduction(const vector_call& call, bool with_index);
 
+void run_copy(const vector_call& call);
 // Each repeat spreads eight elements over a block each.
 void run_brcb(const vector_call& call);
 // The second source holds a byte offset for each lane, from `base` bytes into the first.

@@ -65,7 +65,8 @@ void run_compare(const vector_call& call) {
   const std::int64_t bytes_per_repeat = plan.lanes_per_repeat / 8;
   const std::int64_t bytes = counted ? divide_up(call.lanes.count, 8) : plan.repeats * bytes_per_repeat;
   std::byte* bits = call.result.tensor.data;
-  if (bits != nullptr) check_tensor(state, call.from, "dst", call.result.tensor, bytes);
+  if (call.result.tensor.buffer != in_compare_register)
+    check_tensor(state, call.from, "dst", call.result.tensor, bytes);
   value_operands values(state, call, plan, bytes);
   const instruction step = state.select(call.kind);
   if (counted) return run_lanes(step, bits, values.from_repeat(0), call.lanes.count);
@@ -91,7 +92,7 @@ void run_select(const vector_call& call, bool one_repeat_of_bits) {
   const std::int64_t count = plan.lane_count();
   const std::int64_t mask_bytes =
       divide_up(one_repeat_of_bits ? std::min<std::int64_t>(plan.lanes_per_repeat, count) : count, 8);
-  if (mask.data != nullptr) check_tensor(state, call.from, "selMask", mask, mask_bytes);
+  if (mask.buffer != in_compare_register) check_tensor(state, call.from, "selMask", mask, mask_bytes);
   if (overlap(call.result.tensor.data, reach, mask.data, mask_bytes)) fault(call.from, "dst and selMask overlap");
   const std::byte* bits = mask.data != nullptr ? mask.data : state.registers.compare_mask;
 

@@ -28,6 +28,7 @@ void instruction_trace::merge(const instruction_trace& other) {
   for (const instruction& step : other.steps) add(step);
   for (const padding_access& access : other.overruns) add(access);
   longest_load = std::max(longest_load, other.longest_load);
+  if (exhaustion.empty()) exhaustion = other.exhaustion;
   has_atomics = has_atomics || other.has_atomics;
   has_unpublished_sum = has_unpublished_sum || other.has_unpublished_sum;
 }
@@ -43,11 +44,22 @@ instruction core::select(const call_kind& kind) const {
   return step;
 }
 
-void report_fault(const caller& from, const char* rule) {
+std::string fault_text(const caller& from, std::string_view rule) {
   const core* state = core::running;
   const std::string place =
       state == nullptr ? "" : fmt::format(" (block {}, architecture {})", state->block_index, state->arch.id);
-  throw kernel_fault(fmt::format("{}:{}: {}: {}{}", from.site.file, from.site.line, from.name, rule, place));
+  return fmt::format("{}:{}: {}: {}{}", from.site.file, from.site.line, from.name, rule, place);
+}
+
+// Whatever follows an exhausted buffer is likely its consequence.
+void report_fault(const caller& from, const char* rule) {
+  const instruction_trace* trace = core::running != nullptr ? core::running->trace : nullptr;
+  const bool follows = trace != nullptr && !trace->exhaustion.empty();
+  throw kernel_fault((follows ? trace->exhaustion + "; then " : "") + fault_text(from, rule));
+}
+
+void report_unavailable(const call_site& site, const char* what) {
+  throw unavailable_call(fmt::format("{}:{}: {}", site.file, site.line, what));
 }
 
 void report_index(const caller& from, std::int64_t index, std::int64_t size) {

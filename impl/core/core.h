@@ -22,6 +22,7 @@ struct padding_access {
 struct instruction_trace {
   std::vector<instruction> steps;
   std::vector<padding_access> overruns;  // Past a global tensor's end, but within its last 32 bytes.
+  std::string exhaustion;                // The first InitBuffer that did not fit, as its fault would read.
   std::int64_t longest_load = 0;         // In bytes.
   bool has_atomics = false;
   bool has_unpublished_sum = false;  // A ReduceSum whose accumulator's width the vendor does not give.
@@ -63,6 +64,8 @@ template <class... Arguments>
                         const Arguments&... arguments) {
   report_fault(from, fmt::format(rule, arguments...).c_str());
 }
+
+std::string fault_text(const caller& from, std::string_view rule);
 
 // The tensor is in this core's buffer, starts on `alignment` bytes and holds `bytes`.
 void check_tensor(const core& state, const caller& from, const char* role, const local_view& tensor, std::int64_t bytes,

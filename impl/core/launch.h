@@ -17,6 +17,12 @@ class kernel_fault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A kernel reached a call that its architecture, or the model, does not have for these types.
+class unavailable_call : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 struct device_tables;
 struct instruction_trace;
 
@@ -28,7 +34,8 @@ struct launch_options {
   instruction_trace* trace = nullptr;
   leaning lean = leaning::nearest;
   std::uint8_t* workspace = nullptr;  // What GetUserWorkspace returns.
-  // A device ignores the size that SetGlobalBuffer is given. So does this, and checks the allocation's alone.
+  // A device ignores the sizes that SetGlobalBuffer and InitBuffer are given. So does this, and checks the accesses
+  // against the memory that exists. An exhausted unified buffer goes into the trace.
   bool ignore_declared_sizes = false;
 };
 

@@ -19,6 +19,23 @@ std::byte* checked_block(const core& state, const caller& from, const char* role
 
 }  // namespace
 
+// Unlike the other functions in counter mode, Copy takes the count for each repeat, and keeps its repeatTime.
+void run_copy(const vector_call& call) {
+  const core& state = core::current(call.from);
+  if (call.lanes.form == call_form::count || !state.registers.mask.counter_mode) return run_elementwise(call);
+  for (std::int64_t repeat = 0; repeat < call.lanes.repeats; ++repeat) {
+    vector_call row = call;
+    for (operand* part : {&row.result, &row.sources[0]}) {
+      const std::int64_t start = repeat * part->repeat_stride * block_bytes;
+      check_tensor(state, call.from, part == &row.result ? "dst" : "src", part->tensor, start);
+      part->tensor.data += start;
+      part->tensor.bytes -= start;
+      part->repeat_stride = part->block_stride * blocks_per_repeat;
+    }
+    run_elementwise(row);
+  }
+}
+
 void run_brcb(const vector_call& call) {
   const core& state = core::current(call.from);
   const auto size = static_cast<std::int64_t>(size_of(call.kind.type));

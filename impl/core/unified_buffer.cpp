@@ -39,11 +39,16 @@ local_view unified_buffer::expose(std::uint32_t offset, std::uint32_t bytes, std
 }
 
 local_view unified_buffer::reserve(const caller& from, std::int64_t bytes) {
-  if (bytes <= 0) fault(from, "a buffer's length must be positive, not {}", bytes);
+  const core& state = core::current(from);
+  const bool tolerant = state.options.ignore_declared_sizes && state.trace != nullptr;
+  if (bytes < (tolerant ? 0 : 1)) fault(from, "a buffer's length must be positive, not {}", bytes);
   if (buffers_.size() == most_buffers) fault(from, "buffers are exhausted: a pipe has at most {}", most_buffers);
   if (bytes > size_ - top_) {
-    fault(from, "the unified buffer is exhausted: {} bytes are asked for, and {} of {} are left", bytes, size_ - top_,
-          size_);
+    const std::string rule = fmt::format(
+        "the unified buffer is exhausted: {} bytes are asked for, and {} of {} are left", bytes, size_ - top_, size_);
+    if (!tolerant) report_fault(from, rule.c_str());
+    if (state.trace->exhaustion.empty()) state.trace->exhaustion = fault_text(from, rule);
+    bytes = size_ - top_;
   }
   const auto rounded = static_cast<std::uint32_t>(divide_up(bytes, block_bytes) * block_bytes);
   buffers_.push_back({expose(top_, rounded, static_cast<std::int32_t>(buffers_.size())), usage::free, 0});

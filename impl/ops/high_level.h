@@ -88,6 +88,14 @@ struct scratch_sizes {
 // How many times the source's size a function of one input can use.
 std::uint32_t math_scratch_factor(api function, std::uint32_t type_size, bool reuse_source);
 scratch_sizes math_scratch(api function, std::int64_t count, std::uint32_t type_size, bool reuse_source);
+scratch_sizes round_scratch(int arch, std::int64_t count, std::uint32_t type_size);
+struct broadcast_extents {
+  std::int64_t source_count;
+  std::int64_t source_columns;
+  std::int64_t rows;
+  std::int64_t columns;
+};
+scratch_sizes broadcast_scratch(int arch, const broadcast_extents& extents, std::uint32_t type_size);
 scratch_sizes clamp_scratch(std::int64_t count, std::uint32_t type_size);
 scratch_sizes welford_update_scratch(bool register_based, std::int64_t count, std::uint32_t type_size,
                                      bool reuse_source);

@@ -40,6 +40,29 @@ scratch_sizes math_scratch(api function, std::int64_t count, std::uint32_t type_
   return sizes(factor * std::max<std::int64_t>(count * type_size, repeat_bytes), factor * repeat_bytes);
 }
 
+scratch_sizes round_scratch(int arch, std::int64_t count, std::uint32_t type_size) {
+  require_elements(count);
+  const std::int64_t factor = (type_size == 2 ? 1 : 0) + (arch == 2002 ? 1 : 0);
+  return arch >= 3510 ? sizes(0, 0)
+                      : sizes(factor * std::max<std::int64_t>(count * type_size, repeat_bytes), factor * repeat_bytes);
+}
+
+scratch_sizes broadcast_scratch(int arch, const broadcast_extents& extents, std::uint32_t type_size) {
+  const auto [source_count, source_columns, rows, columns] = extents;
+  const auto aligned = [](std::int64_t value, std::int64_t unit) { return divide_up(value, unit) * unit; };
+  // Bytes go through half.
+  const std::int64_t size = std::max(type_size, 2U);
+  const std::int64_t casts = type_size == 1 ? size * (aligned(source_count, 16) + aligned(rows * columns, 16)) : 0;
+  const bool is_trivial = source_count == 1 || source_count == rows * columns;
+  if (is_trivial ? type_size != 1 : arch >= 3510) return sizes(0, 0);
+  if (is_trivial || source_columns != 1) return sizes(casts + block_bytes, casts + block_bytes);
+  if (arch == 2002)
+    return sizes(casts + block_bytes + rows * columns * size, casts + block_bytes * (1 + divide_up(columns, 8)));
+  const std::int64_t padded_row = columns * size % block_bytes == 0 ? 0 : aligned(columns * size, block_bytes);
+  return sizes(casts + aligned(rows, 8) * block_bytes + rows * padded_row,
+               casts + block_bytes / size * (block_bytes + padded_row));
+}
+
 scratch_sizes clamp_scratch(std::int64_t count, std::uint32_t type_size) {
   require_elements(count);
   const std::int64_t smallest = type_size == 4 ? 64 : 128;

@@ -108,6 +108,7 @@ compiler::compiler(const operator_options& options) {
                               "-fdiagnostics-color=never"};
   for (const fs::path& path : {headers, headers / "impl/include", headers / "validation/include", cache_ / "include"})
     program_.push_back("-I" + path.string());
+  program_ = program_ + words{"-idirafter", cache_ / "fallback"};
 
   std::set<std::string> files;
   for (const char* folder : {"op_host", "op_kernel"}) {
@@ -155,6 +156,7 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
       run_program(command + words{source, "-MMD", "-MT", "product", "-MF", fresh_rule, "-o", fresh});
   if (!built.succeeded) {
     fs::remove(fresh_rule);
+    if (supply(missing_header(built.text))) return cached(arguments, source, extension, salt);
     explain_failure(command, source, built.text);
   }
   const fs::path product = product_of(fresh_rule);
@@ -178,6 +180,12 @@ compiler::words compiler::prelude(const words& flags, const char* header) const 
   return flags + words{"-include", named};
 }
 
+bool compiler::supply(const std::string& header) const {
+  const std::optional<std::string> text = stand_in_for(header);
+  if (text) replace_files({{cache_ / "fallback" / header, *text}});
+  return text.has_value();
+}
+
 // A missing header ends the compilation. With an empty one in its place, the missing names come out as well.
 void compiler::explain_failure(words command, const fs::path& source, std::string output) const {
   std::vector<std::string> headers;
@@ -187,8 +195,10 @@ void compiler::explain_failure(words command, const fs::path& source, std::strin
   const std::string first_output = output;
   for (std::string header = missing_header(output); !header.empty() && std::ranges::count(headers, header) == 0;
        header = missing_header(output)) {
-    headers.push_back(header);
-    create_empty(stubs, {header});
+    if (!supply(header)) {
+      headers.push_back(header);
+      create_empty(stubs, {header});
+    }
     output = run_program(command).text;
   }
   fs::remove_all(stubs);

@@ -39,6 +39,7 @@ class compiler {
  private:
   std::filesystem::path cached(const words& arguments, const std::filesystem::path& source, const char* extension,
                                const std::string& salt) const;
+  bool supply(const std::string& header) const;  // Whether it has a stand-in.
   [[noreturn]] void explain_failure(words command, const std::filesystem::path& source, std::string output) const;
 
   words program_;  // With the flags that every source gets.

@@ -91,7 +91,10 @@ const host_code& load_host_code(const compiler& tools, const operator_options& o
     const auto fail = [&]<class Error>(const Error& error) {
       // A kernel can run without its shape function, which often needs more of the framework than the rest does.
       if (!boost::icontains(name, "infer")) throw error;
-      notes[at] = fmt::format("op_host/{} was left out, since {}", name, error.what());
+      notes[at] = fmt::format(
+          "op_host/{} does not build here and was left out, so an output has the first input's shape unless --shape "
+          "gives it one",
+          name);
     };
     try {
       objects[at] = tools.build(flags + compiler::words{"-c"}, sources[at], ".o");

@@ -27,7 +27,7 @@ std::set<std::uint64_t> declared_keys;
 
 // The macros by which the device compiler names the architecture.
 compiler::words macros_of(const architecture& arch) {
-  compiler::words macros{fmt::format("-D__NPU_ARCH__={}", arch.id)};
+  compiler::words macros{fmt::format("-D__NPU_ARCH__={}", arch.id), "-DULPGATE_BUILDS_OPERATOR"};
   const std::map<int, compiler::words> older{{1001, {"-D__CCE_AICORE__=100", "-D__DAV_C100__"}},
                                              {2002, {"-D__CCE_AICORE__=200", "-D__DAV_M200__"}},
                                              {2201, {"-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__"}},
@@ -92,7 +92,8 @@ bool declare_keys(const template_parameters& declared, std::initializer_list<tem
 const std::set<std::uint64_t>& kernel_code::keys_declared() { return declared_keys; }
 
 compiler::words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
-  return tools.prelude(macros_of(arch) + (options.debug ? compiler::words{"-O0", "-g"} : compiler::words{"-O1", "-g1"}),
+  return tools.prelude(macros_of(arch) + compiler::words{"-DULPGATE_REFUSES_WHEN_CALLED"} +
+                           (options.debug ? compiler::words{"-O0", "-g"} : compiler::words{"-O1", "-g1"}),
                        "framework/kernel_entry.h");
 }
 
@@ -131,7 +132,7 @@ std::string kernel_code::call_of_entry(const std::string& preprocessed) const {
   std::vector<std::string> arguments;
   if (!boost::trim_copy(header).empty()) boost::split(arguments, header, boost::is_any_of(","));
   for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string value = fmt::format("ulpgate_declared_arguments.argument(TILING_KEY_VAR, {})", at);
+    const std::string value = fmt::format("ULPGATE_DECLARED_ARGUMENTS.argument(TILING_KEY_VAR, {})", at);
     boost::trim(arguments[at]);
     const bool is_type = arguments[at].starts_with("typename") || arguments[at].starts_with("class");
     arguments[at] = is_type ? fmt::format("ulpgate::data_type_numbered<{}>::type", value) : value;
@@ -179,6 +180,17 @@ kernel_entry kernel_code::entry_for(std::uint64_t key) {
     entries_[key] = reinterpret_cast<kernel_entry>(dlsym(module, "ulpgate_enter"));
   }
   return entries_[key];
+}
+
+std::string kernel_code::unavailable_calls(std::uint64_t key) const {
+  try {
+    tools_.build(macros_of(*op_.arch) +
+                     compiler::words{"-iquote", file_.parent_path(), "-include", "framework/kernel_entry.h", "-c"},
+                 tools_.source_with(source_for(key)), ".o");
+  } catch (const unsupported_error& error) {
+    return error.what();
+  }
+  return "";
 }
 
 std::set<std::uint64_t> kernel_code::keys_used() const {

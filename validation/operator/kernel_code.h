@@ -21,6 +21,9 @@ class kernel_code {
   // From any thread. It is built on first use.
   kernel_entry entry_for(std::uint64_t key);
 
+  // All of them, also in branches that never run.
+  std::string unavailable_calls(std::uint64_t key) const;
+
   std::set<std::uint64_t> keys_used() const;
   // Those that the source has code for, as far as the builds so far have shown.
   static const std::set<std::uint64_t>& keys_declared();

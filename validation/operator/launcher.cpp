@@ -167,7 +167,14 @@ gert::TilingContext launcher::tiled(operator_call_data& call) const {
   const host_functions& functions = op_.functions();
   const bool infers = functions.infer_shape != nullptr &&
                       std::ranges::any_of(call.outputs, [](const host_tensor& output) { return !output.shape; });
-  if (infers) require("the shape function", [&] { return functions.infer_shape(&shapes); });
+  const auto infer = [&] { require("the shape function", [&] { return functions.infer_shape(&shapes); }); };
+  if (infers) infer();
+  // Some shape functions set nothing. A second call tells them from those that mean a scalar.
+  if (infers && !shapes.inputs.empty() &&
+      std::ranges::all_of(shapes.outputs, [](const gert::Tensor& output) { return output.shape.IsScalar(); })) {
+    for (gert::Tensor& output : shapes.outputs) output.shape = shapes.inputs[0].shape;
+    infer();
+  }
   for (std::size_t at = 0; at < call.outputs.size(); ++at) {
     host_tensor& output = call.outputs[at];
     const gert::Shape& inferred = shapes.outputs[at].shape;
@@ -248,7 +255,10 @@ void launcher::launch(operator_call_data& call, const gert::TilingContext& tilin
         {.threads = 1, .trace = &seen, .lean = lean, .workspace = addresses.end()[-2], .ignore_declared_sizes = true});
   } catch (const kernel_fault& fault) {
     throw kernel_fault(fault.what() + occasion);
+  } catch (const unavailable_call& reached) {
+    throw unsupported_error(fmt::format("{}; {}", reached.what(), code_.unavailable_calls(tiling.key)));
   }
+  if (!seen.exhaustion.empty()) seen.exhaustion += occasion;
   for (std::size_t at = 0; at < call.outputs.size(); ++at)
     std::copy_n(reinterpret_cast<const std::byte*>(places[call.inputs.size() + at]), call.outputs[at].bytes.size(),
                 call.outputs[at].bytes.begin());
@@ -297,6 +307,11 @@ void launcher::describe(operator_record& record) const {
   record.keys_run = code_.keys_used();
   record.keys_never_run = kernel_code::keys_declared();
   record.launches = launches_;
+  if (record.fault.empty()) record.fault = trace_.exhaustion;
+  for (const std::uint64_t key : record.keys_run) {
+    if (!record.keys_never_run.empty() && !record.keys_never_run.contains(key))
+      record.notes.push_back(fmt::format("the tiling function chose key {}, which the kernel does not declare", key));
+  }
   record.most_blocks = most_blocks_;
   for (const auto& [site, writes] : trace_.overruns) {
     record.notes.push_back(fmt::format("{}:{} {} past the end of a global tensor, within its last 32 bytes",

@@ -9,6 +9,7 @@
 #include <regex>
 #include <set>
 #include <sstream>
+#include <utility>
 
 namespace ulpgate {
 namespace {
@@ -58,10 +59,15 @@ std::vector<std::string> vendor_headers() {
   add({"", "op_host/", "op_common/op_host/"},
       "util/math_util util/platform_util util/shape_util util/fp16 util/bfloat16 tiling_base_util tiling_util "
       "infershape_elewise_util infershape_broadcast_util");
-  add({"adv_api/", "lib/"},
-      "math/trunc math/floor math/ceil math/round math/sign math/log math/tanh math/sin math/cos math/erf math/clamp "
-      "activation/sigmoid activation/silu activation/gelu pad/broadcast index/arithprogression");
   return all;
+}
+
+std::optional<std::string> stand_in_for(const std::string& header) {
+  static const std::regex for_kernels(R"((op_common/)?op_kernel/(math|platform)_util\.h)");
+  static const std::regex others(
+      R"((adv_api|basic_api|exe_graph|graph|lib|register|runtime|tiling)/[\w/]+\.h|kernel_\w+_intf\.h)");
+  if (std::regex_match(header, for_kernels)) return "#include \"framework/base_math.h\"\n";
+  return std::regex_match(header, others) ? std::optional<std::string>("") : std::nullopt;
 }
 
 std::string missing_header(const std::string& errors) {
@@ -84,6 +90,7 @@ std::string missing_api(const std::vector<std::string>& headers, const std::stri
   std::map<std::string, std::vector<std::string>> lines;
   std::set<std::string> seen;
   std::string last_place;  // In the operator's files. An error within our headers is reported under it.
+  bool has_innermost = false;
   const auto add = [&](const char* kind, const std::string& name) {
     if (kind != nullptr && seen.insert(name).second) lines[kind].push_back(fmt::format("{} ({})", name, last_place));
   };
@@ -91,8 +98,11 @@ std::string missing_api(const std::vector<std::string>& headers, const std::stri
   for (std::string line; std::getline(stream, line);) {
     line.resize(std::min(line.size(), longest_line));
     std::smatch found;
-    if (std::regex_search(line, found, place) && !boost::contains(line.substr(0, found.length()), "/impl/") &&
-        (boost::contains(line, "error: ") || boost::contains(line, "required from here"))) {
+    has_innermost = has_innermost && !boost::contains(line, "In instantiation of");
+    const bool is_users = std::regex_search(line, found, place) && !boost::contains(found.str(), "/impl/") &&
+                          !boost::contains(found.str(), "/builds-");
+    if (is_users && (boost::contains(line, "error: ") ||
+                     (boost::contains(line, "required from") && !std::exchange(has_innermost, true)))) {
       last_place = std::filesystem::path(found[1].str()).filename().string() + ":" + found[2].str();
     }
     if (!boost::contains(line, "error: ")) continue;

@@ -39,7 +39,7 @@ void locate(measurement& measured, const output_samples& samples, std::uint64_t 
       --origin;
       found->note = origin->second.empty() || origin->second.starts_with("at index")
                         ? origin->second
-                        : fmt::format("at index {} of {}", row - origin->first, origin->second);
+                        : fmt::format("at index {} {}", row - origin->first, origin->second);
     }
     found->index += new_first;
   };

@@ -74,7 +74,7 @@ class tensor_sampler {
       const std::size_t kind = family.empty() ? draw % std::size(series_families) : 0;
       const dtype type = is_integer(input.type) ? dtype::f16 : input.type;
       const std::vector<double> drawn = draw_values(type, type, input.values(), kind, random);
-      if (family.empty()) family = fmt::format("{}, ", series_families[kind]);
+      if (family.empty()) family = fmt::format(" on {}", series_families[kind]);
       for (std::size_t index = 0; index < input.values(); ++index) {
         const double value = is_integer(input.type) ? 30 * drawn[index] : drawn[index];
         const std::uint64_t bits = encode(input.type, is_unsigned(input.type) ? std::abs(value) : value);
@@ -92,7 +92,7 @@ class tensor_sampler {
     for (std::size_t at = 0; at < call.outputs.size(); ++at) {
       if (output_samples* added = add(call, call.outputs[at], exact[at])) {
         added->origins[added->inputs->size() - call.outputs[at].values()] =
-            fmt::format("{}with {}", family, call.text());
+            fmt::format("with {}{}", call.text(), family);
         scored[at] = added - samples_.data();
       }
     }

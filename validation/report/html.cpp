@@ -46,7 +46,7 @@ json cell_json(const cell& one, const results& run) {
     object[name] = stored[name];
   object["error"] = headline_error(one);
   object["shown"] = headline_text(one);
-  if (one.was_stopped()) object["stopped"] = true;
+  if (one.was_stopped() && measured.count == 0) object["stopped"] = true;
   if (const std::string spread = spread_text(one); !spread.empty()) object["spread"] = spread;
   object["max"] = fmt::format("{:.7g}", measured.max_ulp());
   if (measured.worst_scaled) object["scaled"] = fmt::format("{:.7g}", measured.max_scaled_ulp());

@@ -78,7 +78,7 @@ std::string cell_table(const std::vector<const cell*>& cells, const verdict& jud
   text_table table{{"op", "dtype", "variant", "max ULP", "of scale", "device estimate", "mean", "misrounded",
                     "other outcomes", "worst input", "limit", "evidence", "inputs", "notes"}};
   for (const cell* one : cells) {
-    if (one->was_stopped()) continue;
+    if (one->was_stopped() && one->measured.count == 0) continue;
     const measurement& measured = one->measured;
     std::vector<std::string_view> notes;
     std::ranges::transform(one->traits, std::back_inserter(notes), trait_title);

@@ -121,6 +121,7 @@ BOOST_AUTO_TEST_CASE(a_bound_queue_and_the_calls_without_effect) {
     SetFlag<HardEvent::MTE2_MTE3>(EVENT_ID0);
     WaitFlag<HardEvent::MTE2_MTE3>(EVENT_ID0);
     PipeBarrier<PIPE_ALL>();
+    Barrier();
     TQueSync<PIPE_S, PIPE_V>().SetFlag(0);
     DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(all);
     SetSysWorkspace(nullptr);

@@ -152,6 +152,17 @@ BOOST_AUTO_TEST_CASE(comparisons_and_selections) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_tensor_without_memory_is_not_the_compare_register) {
+  const LocalTensor<std::uint8_t> none;
+  BOOST_TEST(mentions(fault_of([&](TPipe& pipe) { Compares(none, fresh<float>(pipe, 256), 0.0F, CMPMODE::EQ, 256); }),
+                      {"dst is not a tensor"}));
+  BOOST_TEST(mentions(fault_of([&](TPipe& pipe) {
+                        const auto x = fresh<float>(pipe, 256);
+                        Select(x, none, x, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 256);
+                      }),
+                      {"selMask is not a tensor"}));
+}
+
 BOOST_AUTO_TEST_CASE(maxima_and_minima_of_blocks_repeats_and_tensors) {
   on_core([](TPipe& pipe) {
     const auto a = tabulated<float>(pipe, 256, a_at);
@@ -194,6 +205,12 @@ BOOST_AUTO_TEST_CASE(rearrangements) {
     const auto out = fresh<float>(pipe, 256);
     Copy(out, counting, std::uint64_t{64}, 2, {1, 2, 8, 16});
     BOOST_TEST(holds(out, 128, [](int at) { return at / 8 * 16 + at % 8; }));
+    SetMaskCount();
+    SetVectorMask<float, MaskMode::COUNTER>(72);
+    Copy<float, false>(out, counting, MASK_PLACEHOLDER, 3, {1, 1, 9, 1});  // The count is each repeat's.
+    SetMaskNorm();
+    ResetMask();
+    BOOST_TEST(holds(out, 216, [](int at) { return at / 72 * 8 + at % 72; }));
     Brcb(out, counting, 2, {1, 8});
     BOOST_TEST(holds(out, 128, [](int at) { return at / 8; }));
     Gather(out, counting, tabulated<std::uint32_t>(pipe, 128, [](int at) { return 4 * (99 - at % 100); }), 8, 100);

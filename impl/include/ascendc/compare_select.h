@@ -8,6 +8,8 @@ inline namespace ULPGATE_ARCH_NAMESPACE {
 
 using ulpgate::CMPMODE;
 
+constexpr ulpgate::local_view compare_register{nullptr, 0, 0, ulpgate::in_compare_register};
+
 #define ULPGATE_COMPARE_BODY(name, bits, second)                                                                 \
   (ulpgate::run_compare({{#name, site},                                                                          \
                          {ulpgate::api::Compare, ulpgate::element_type<T>, ulpgate::element_type<T>, lanes.form, \
@@ -33,7 +35,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
              const BinaryRepeatParams& repeatParams, ULPGATE_SITE) {
   ULPGATE_CHECK_TYPE(Compare, continuous_mask);
   const ulpgate::lane_choice lanes = ulpgate::by_mask(mask, 1, isSetMask);
-  ULPGATE_COMPARE_BODY(Compare, ulpgate::local_view{}, ulpgate::second_source(src1.view(), repeatParams));
+  ULPGATE_COMPARE_BODY(Compare, compare_register, ulpgate::second_source(src1.view(), repeatParams));
 }
 
 template <typename T>
@@ -86,7 +88,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
   ULPGATE_CHECK_TYPE(Select, continuous_mask);
   static_assert(selMode == SELMODE::VSEL_CMPMASK_SPR,
                 "Select with the address of its mask in a register is not available on " ULPGATE_ARCH_TEXT);
-  run_select(site, ulpgate::by_mask_register(repeatTime), dst, {}, src0,
+  run_select(site, ulpgate::by_mask_register(repeatTime), dst, compare_register, src0,
              ulpgate::second_source(src1.view(), repeatParams), selMode, repeatParams);
 }
 

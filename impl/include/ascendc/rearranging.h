@@ -25,12 +25,12 @@ struct CopyRepeatParams {
       "Copy with a count is not available on " ULPGATE_ARCH_TEXT)
 ULPGATE_ALL_FORMS(Copy, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true),
                   (const LocalTensor<T>& dst, const LocalTensor<T>& src), CopyRepeatParams, ULPGATE_CHECK_COPY,
-                  (ulpgate::run_elementwise({{"Copy", site},
-                                             ULPGATE_PLAIN_KIND(Copy),
-                                             lanes,
-                                             {dst.view(), repeatParams.dstStride, repeatParams.dstRepeatSize},
-                                             1,
-                                             {{src.view(), repeatParams.srcStride, repeatParams.srcRepeatSize}}})))
+                  (ulpgate::run_copy({{"Copy", site},
+                                      ULPGATE_PLAIN_KIND(Copy),
+                                      lanes,
+                                      {dst.view(), repeatParams.dstStride, repeatParams.dstRepeatSize},
+                                      1,
+                                      {{src.view(), repeatParams.srcStride, repeatParams.srcRepeatSize}}})))
 
 struct BrcbRepeatParams {
   constexpr BrcbRepeatParams() = default;

@@ -43,6 +43,7 @@ enum class HardEvent : std::uint8_t {
 };
 using TEventID = std::int8_t;
 
+inline void Barrier() {}
 template <pipe_t pipe>
 void PipeBarrier() {}
 template <HardEvent event>

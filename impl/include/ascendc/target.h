@@ -44,8 +44,15 @@ using half = ulpgate::half;
 using bfloat16_t = ulpgate::bfloat16;
 using float16_t = half;
 using float32_t = float;
+// The vendor declares these two only from 3510 on, so an operator for an earlier chip may have its own.
+#if !defined(ULPGATE_BUILDS_OPERATOR) || __NPU_ARCH__ >= 3510
 using complex32 = ulpgate::complex_of<half>;
 using complex64 = ulpgate::complex_of<float>;
+namespace AscendC {
+using ::complex32;
+using ::complex64;
+}  // namespace AscendC
+#endif
 struct int4b_t {};  // Kernels test for it. No function takes it.
 
 namespace ulpgate {
@@ -63,7 +70,13 @@ inline constexpr const architecture& target =
 #define ULPGATE_SITE const ::ulpgate::call_site site = ::ulpgate::call_site::here()
 
 // A static_assert cannot compute its message, so there is one for each type.
+// The vendor's headers compile most wrong types, so operators have such calls in branches that never run.
+#ifdef ULPGATE_REFUSES_WHEN_CALLED
+#define ULPGATE_REFUSE(ok, T, id, text) \
+  if constexpr (!(ok) && ::ulpgate::dtype_of<T>() == ::ulpgate::dtype::id) ::ulpgate::report_unavailable(site, text)
+#else
 #define ULPGATE_REFUSE(ok, T, id, text) static_assert((ok) || ::ulpgate::dtype_of<T>() != ::ulpgate::dtype::id, text)
+#endif
 #define ULPGATE_REQUIRE_THAT(ok, T, before, after)        \
   ULPGATE_REFUSE(ok, T, f16, before "half" after);        \
   ULPGATE_REFUSE(ok, T, bf16, before "bfloat16_t" after); \

@@ -28,8 +28,6 @@ namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
 using ::bfloat16_t;
-using ::complex32;
-using ::complex64;
 using ::half;
 using ::int4b_t;
 using ulpgate::TPosition;

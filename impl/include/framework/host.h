@@ -16,6 +16,7 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "framework/base_math.h"
 #include "framework/op_def.h"
 #include "framework/template_keys.h"
 #include "framework/tiling_fields.h"
@@ -74,32 +75,9 @@ inline errno_t memcpy_s(void* to, std::size_t capacity, const void* from, std::s
 
 namespace Ops::Base {
 
-// A divisor of 0 leaves the value as it is.
-template <class T>
-constexpr T FloorDiv(T value, T divisor) {
-  return divisor == 0 ? value : value / divisor;
-}
-template <class T>
-constexpr T CeilDiv(T value, T divisor) {
-  return divisor == 0 ? value : value / divisor + (value % divisor != 0 && (value < 0) == (divisor < 0) ? 1 : 0);
-}
-template <class T>
-constexpr T FloorAlign(T value, T unit) {
-  return FloorDiv(value, unit) * unit;
-}
-template <class T>
-constexpr T CeilAlign(T value, T unit) {
-  return CeilDiv(value, unit) * unit;
-}
+using fp16_t = ulpgate::half;
+using ulpgate::bfloat16;
 
-template <class Context>
-std::uint32_t GetUbBlockSize(Context* /*context*/) {
-  return 32;
-}
-template <class Context>
-std::uint32_t GetVRegSize(Context* /*context*/) {
-  return 256;
-}
 template <class Context>
 std::uint32_t GetAivCoreNum(Context* /*context*/) {
   return ulpgate::tiling_platform().cores;
@@ -142,6 +120,12 @@ inline bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Sha
   }
   *joint = result;
   return true;
+}
+
+inline bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* joint) {
+  *joint = {};
+  return std::all_of(shapes.begin(), shapes.end(),
+                     [&](const gert::Shape* next) { return BroadcastShape(joint, next, joint); });
 }
 
 inline ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {

@@ -79,7 +79,17 @@ struct template_parameters {
   }
 };
 
+// A header without a guard declares its arguments twice. Overloading on this picks the latest.
+template <int Count>
+struct declaration_rank : declaration_rank<Count - 1> {};
+template <>
+struct declaration_rank<0> {};
+
 }  // namespace ulpgate
+
+#define ULPGATE_DECLARED_ARGUMENTS ulpgate_declared_arguments(ulpgate::declaration_rank<200>{})
+#define ULPGATE_NUMBERED(name, number) name##number
+#define ULPGATE_UNIQUE(name, number) ULPGATE_NUMBERED(name, number)
 
 #define ASCENDC_TPL_UI_RANGE 0
 #define ASCENDC_TPL_UI_LIST 1
@@ -99,8 +109,11 @@ struct template_parameters {
 #define ASCENDC_TPL_DATATYPE_DECL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_FORMAT_DECL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_KERNEL_TYPE_DECL ASCENDC_TPL_DTYPE_DECL
-#define ASCENDC_TPL_ARGS_DECL(op, ...) \
-  [[maybe_unused]] constexpr ulpgate::template_parameters ulpgate_declared_arguments { __VA_ARGS__ }
+#define ASCENDC_TPL_ARGS_DECL(op, ...)                                                                               \
+  static constexpr ulpgate::template_parameters ulpgate_declared_arguments(ulpgate::declaration_rank<__COUNTER__>) { \
+    return {__VA_ARGS__};                                                                                            \
+  }                                                                                                                  \
+  static_assert(true)
 
 #define ASCENDC_TPL_UINT_SEL(name, ...) ASCENDC_TPL_UINT_DECL(name, 0, __VA_ARGS__)
 #define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
@@ -115,12 +128,12 @@ struct template_parameters {
   ulpgate::template_parameters { __VA_ARGS__ }
 
 #ifdef __NPU_ARCH__
-#define ASCENDC_TPL_SEL(...)                               \
-  [[maybe_unused]] const bool ulpgate_selected_arguments = \
-      ulpgate::declare_keys(ulpgate_declared_arguments, {__VA_ARGS__})
+#define ASCENDC_TPL_SEL(...)                                                   \
+  [[maybe_unused]] const bool ULPGATE_UNIQUE(ulpgate_selected_, __COUNTER__) = \
+      ulpgate::declare_keys(ULPGATE_DECLARED_ARGUMENTS, {__VA_ARGS__})
 #else
 #define ASCENDC_TPL_SEL(...) static_assert(true)
 #endif
 
-#define GET_TPL_TILING_KEY(...) ulpgate_declared_arguments.key_of(__VA_ARGS__)
+#define GET_TPL_TILING_KEY(...) ULPGATE_DECLARED_ARGUMENTS.key_of(__VA_ARGS__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

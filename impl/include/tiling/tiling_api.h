@@ -53,6 +53,25 @@ ULPGATE_MATH_SIZES(Sin)
 ULPGATE_MATH_SIZES(Cos)
 ULPGATE_MATH_SIZES(Erf)
 
+inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& srcShape,
+                                  std::uint32_t typeSize, bool /*isReuseSource*/, std::uint32_t& maxValue,
+                                  std::uint32_t& minValue) {
+  ulpgate::hand_over(
+      ulpgate::round_scratch(static_cast<int>(platform.GetCurNpuArch()), srcShape.GetShapeSize(), typeSize), maxValue,
+      minValue);
+}
+
+inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& srcShape,
+                                      const ge::Shape& dstShape, std::uint32_t typeSize, bool /*isReuseSource*/,
+                                      std::uint32_t& maxValue, std::uint32_t& minValue) {
+  const std::int64_t columns = dstShape.GetDim(dstShape.GetDimNum() - 1);
+  ulpgate::hand_over(ulpgate::broadcast_scratch(static_cast<int>(platform.GetCurNpuArch()),
+                                                {srcShape.GetShapeSize(), srcShape.GetDim(srcShape.GetDimNum() - 1),
+                                                 dstShape.GetShapeSize() / columns, columns},
+                                                typeSize),
+                     maxValue, minValue);
+}
+
 inline void GetClampMaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t typeSize, bool /*isReuseSource*/,
                                   std::uint32_t& maxValue, std::uint32_t& minValue) {
   ulpgate::hand_over(ulpgate::clamp_scratch(srcShape.GetShapeSize(), typeSize), maxValue, minValue);
