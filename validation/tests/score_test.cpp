@@ -96,6 +96,10 @@ BOOST_AUTO_TEST_CASE(each_result_takes_the_first_outcome_that_fits) {
   BOOST_TEST(outcome_of("x / 3 - x / 3", plain, 1, -0.0) == "right");  // The sign is not known.
   BOOST_TEST(outcome_of("exp(x)", plain, -12, 0) == "misrounded");
   BOOST_TEST(outcome_of("floor(x / 3 * 3)", plain, 1, 1) == "undecided");
+  // A tie that an inexact constant reaches: 1 + 2^-p, in a type of p bits.
+  const std::string tie = "0.1 * x + 2^-" + std::to_string(format_of(plain.result).precision);
+  BOOST_TEST(outcome_of(tie.c_str(), plain, 10, 1) == "right");
+  BOOST_TEST(outcome_of(tie.c_str(), plain, 10, 1 + std::ldexp(2, -format_of(plain.result).precision)) == "misrounded");
 
   const scoring_rules declared{.result = dtype::f16, .flush = true, .saturate = true, .domain = {{-100, 100}}};
   BOOST_TEST(outcome_of("exp(x)", declared, -12, 0) == "flushed");
