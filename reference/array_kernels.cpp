@@ -129,6 +129,35 @@ void function_at(operation code, const Argument& x, Result& value, Result& radiu
   }
 }
 
+// Consecutive floats beyond a few thousand are too far apart for an expansion, and the C library reduces each slowly.
+// The sum rule needs it only for the first, and for the multiples of the spacing, which all blocks of a binade share.
+bool sine_of_progression(operation code, const const_array& x, array& value, array& radius) {
+  const Eigen::Index count = x.size();
+  const double spacing = count == array_block ? x[1] - x[0] : 0;
+  // A short spacing has exact multiples, and values this close have exact differences.
+  if (!(spacing != 0 && static_cast<float>(spacing) == spacing &&
+        __builtin_fabs(spacing) * 2 * array_block < __builtin_fabs(x[0])))
+    return false;
+  for (Eigen::Index at = 0; at < count; ++at) {
+    if (x[at] - x[0] != spacing * static_cast<double>(at)) return false;
+  }
+  thread_local struct { double spacing, sines[array_block], cosines[array_block]; } table{};
+  for (Eigen::Index at = 0; table.spacing != spacing && at < count; ++at) {
+    table.sines[at] = elementary(operation::sin, x[at] - x[0]);
+    table.cosines[at] = elementary(operation::cos, x[at] - x[0]);
+  }
+  table.spacing = spacing;
+  const double slope = code == operation::sin ? elementary(operation::cos, x[0]) : -elementary(operation::sin, x[0]);
+  value = elementary(code, x[0]) * const_array(table.cosines, count) + slope * const_array(table.sines, count);
+  radius = 2.1 * library_error;  // The two products are at most 1 together. That is too coarse for a small sum.
+  for (Eigen::Index at = 0; at < count; ++at) {
+    if (__builtin_fabs(value[at]) > 0x1p-6) continue;
+    value[at] = elementary(code, x[at]);
+    radius[at] = __builtin_fabs(value[at]) * library_error;
+  }
+  return true;
+}
+
 void monotone(operation code, const ball& a, array& value, array& radius) {
   if (a.exact) return function_at(code, a.value, value, radius);
   const local_array reach = a.radius + (a.radius == 0).select(0, a.value.abs() * (2 * rounding));
@@ -245,7 +274,7 @@ bool compute(const step& next, const ball& a, const ball& b, const ball& c, arra
     case operation::div: divide(a, b, value, radius); return false;
     case operation::sin:
     case operation::cos:
-      function_at(next.code, a.value, value, radius);
+      if (!sine_of_progression(next.code, a.value, value, radius)) function_at(next.code, a.value, value, radius);
       radius = (radius + a.radius) * upward;
       return false;
     case operation::pow:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/lattice.h"
 #include "validation/score/gather.h"
 
 namespace ulpgate {
@@ -36,6 +37,18 @@ void raise_binade_maxima(const void* inputs, const float* errors, std::size_t co
     if (errors[lane] > maxima[binade]) [[unlikely]]
       maxima[binade] = errors[lane];
   }
+}
+
+// Many results can have errors that double cannot tell apart, and multiprecision is too slow for them all.
+precise_error finer_bound(const scoring_task& task, std::span<const std::uint64_t> inputs, std::uint64_t result,
+                          const settled& rough) {
+  if (const auto finer = settle_finely(task, inputs, result)) return finer->error.most;
+  double grains[most_inputs];
+  for (std::size_t at = 0; at < inputs.size(); ++at) {
+    const auto [high, low] = decode(task.inputs[at], inputs[at]);
+    grains[at] = std::min(reference::grain_of(high), reference::grain_of(low));
+  }
+  return attainable_error(task, grains, std::abs(rough.exact) * 1.01, rough.error.most);
 }
 
 float as_float(double error) { return static_cast<float>(std::min(error, 3e38)); }
@@ -233,9 +246,9 @@ void chunk_scorer::find_worst(const chunk& values, const precise_error& least, s
       const double error = errors_[lane] < 3e38F ? errors_[lane] : HUGE_VAL;
       if (error < 0 || !may_win({{error * (1 + float_error_slack) + slack_}})) continue;
       const auto inputs = inputs_at(part, lane);
-      if (!may_win(settle(task_, unit_, inputs, result_at(part, lane)).error.most)) continue;
-      const auto finer = unit_ == unit_of::result ? settle_finely(task_, inputs, result_at(part, lane)) : std::nullopt;
-      if (finer && !may_win(finer->error.most)) continue;
+      const settled rough = settle(task_, unit_, inputs, result_at(part, lane));
+      if (!may_win(rough.error.most)) continue;
+      if (unit_ == unit_of::result && !may_win(finer_bound(task_, inputs, result_at(part, lane), rough))) continue;
       element scored = score_precisely(task_, unit_, inputs, result_at(part, lane));
       scored.index = values.first + offset + lane;
       keep_worse(worst, scored);

@@ -174,6 +174,10 @@ std::optional<error_bounds> chunk_scorer::score_smooth_run(const block& run, con
     const error_summary summary = encoded ? encoded->summary : summarise_errors(errors_.data(), length);
     bounds.include(tally(part, summary, cubics[at].radius / *unit + (encoded ? encoded->slack : 0), excused, total));
   }
+  if (exact.c[2] == 0 && shift == 0) {
+    const double spacing = decode(task_.inputs[0], run.first() + 1).high - decode(task_.inputs[0], run.first()).high;
+    bounds.most = attainable_error(task_, std::array{std::abs(spacing)}, least_size, bounds.most);
+  }
   return shift == 0 ? bounds : error_bounds(bounds.rough_least() - shift, bounds.rough_most() + shift);
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "reference/anchor.h"
+#include "reference/lattice.h"
 #include "validation/score/gather.h"
 
 namespace ulpgate {
@@ -57,7 +58,8 @@ std::optional<settled> try_anchored(const scoring_task& task, std::span<const st
 
 void error_bounds::include(const error_bounds& other) {
   const auto raise = [](precise_error& bound, const precise_error& to) {
-    if ((to.parts[0] - bound.parts[0]) + (to.parts[1] - bound.parts[1]) > 0) bound = to;
+    if ((to.parts[0] - bound.parts[0]) + (to.parts[1] - bound.parts[1]) + (to.parts[2] - bound.parts[2]) > 0)
+      bound = to;
   };
   raise(least, other.least);
   raise(most, other.most);
@@ -99,6 +101,25 @@ std::optional<settled> settle_range(const scoring_task& task, std::uint64_t firs
   const auto finer =
       try_anchored(task, {&first, 1}, std::array{reference::anchored{0, 0, range}}, result, widest_shared_error);
   return finer ? finer : found;
+}
+
+precise_error attainable_error(const scoring_task& task, std::span<const double> input_grains, double size,
+                               const precise_error& most) {
+  const auto [precision, max_exponent] = format_of(task.rules.result);
+  // A result with a smaller error is at least half the exact value, and so a multiple of half its unit.
+  if (is_integer(task.rules.result) || !(most.value() > 0 && most.value() < (1 << (precision - 3)))) return most;
+  const std::optional<reference::lattice> values = reference::lattice_of(*task.reference, input_grains);
+  if (!values) return most;
+  const double grain = std::min(std::ldexp(values->grain, -reference::last_place(size, precision, max_exponent)), 0.5);
+  const double denominator = values->denominator;
+  if (grain / denominator < 0x1p-20) return most;
+  double rest = std::floor((most.parts[0] + most.parts[1]) * (1 + 0x1p-50) * denominator / grain) * grain;
+  precise_error lowered;
+  for (double& part : lowered.parts) {
+    part = rest / denominator;
+    rest = std::fma(-part, denominator, rest);
+  }
+  return lowered;
 }
 
 bool flushing_explains(scoring_task task, const element& found) {

@@ -46,6 +46,11 @@ std::optional<settled> settle_finely(const scoring_task& task, std::span<const s
 std::optional<settled> settle_range(const scoring_task& task, std::uint64_t first, std::uint64_t last,
                                     std::uint64_t result);
 
+// Lowers a bound on errors to one that the formula can give, if it gives only a few. Each input is a multiple of its
+// grain, and each exact value has at most the unit of `size`.
+precise_error attainable_error(const scoring_task& task, std::span<const double> input_grains, double size,
+                               const precise_error& most);
+
 // Always in multiprecision, so the answer is the same on every host. The index is left 0.
 element score_precisely(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
                         std::uint64_t result);

@@ -6,6 +6,7 @@
 #include "reference/definitions.h"
 #include "reference/enclose.h"
 #include "reference/expansion.h"
+#include "reference/lattice.h"
 #include "reference/multiprecision.h"
 #include "reference/series.h"
 #include "validation/sweep/host.h"
@@ -233,6 +234,25 @@ BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_multiprecision_value_of_composite_formu
                            "quantize(x, 8, 127, odd)"}) {
     BOOST_TEST(compare_tiers(text, xs, ys) > xs.size() / 4, text);
   }
+}
+
+BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_sines_of_consecutive_large_floats) {
+  std::vector<double> inputs;
+  for (const std::uint64_t first : {0x47000000U, 0x47000200U, 0xd5123400U, 0x6e000000U}) {
+    for (std::uint64_t at = 0; at < array_block; ++at) inputs.push_back(decode(dtype::f32, first + at).high);
+  }
+  for (const char* text : {"sin(x)", "cos(x)"}) BOOST_TEST(compare_tiers(text, inputs) > inputs.size() * 3 / 4, text);
+}
+
+BOOST_AUTO_TEST_CASE(a_lattice_follows_from_the_constants) {
+  const auto is = [](const char* text, double grain, double denominator) {
+    const auto found = lattice_of(formula(text, {"x"}), std::array{0.25});
+    return found && found->grain == grain && found->denominator == denominator;
+  };
+  BOOST_TEST((is("x / 12", 0.0625, 3) && is("0.1 * x", 0.125, 5) && is("x * x - 8", 0.0625, 1)));
+  BOOST_TEST((is("where(exp(x) < 1, x / 3, x / 7)", 0.25, 21) && is("max(0, -x)", 0.25, 1)));
+  for (const char* text : {"1 / x", "x / pi", "x + sqrt(2)", "exp(x)"})
+    BOOST_TEST(!lattice_of(formula(text, {"x"}), std::array{0.25}), text);
 }
 
 BOOST_AUTO_TEST_CASE(an_expansion_and_its_cubics_hold_every_value_of_the_run) {

@@ -189,6 +189,8 @@ BOOST_AUTO_TEST_CASE(runs_of_poor_results_agree_with_the_judge) {
       {"sqrt(x)", [](float x) { return std::fmod(x, 0x1p-148F) == 0 ? 0 : std::sqrt(x); }, 0x00400000, true},
       {"x", [](float x) { return x + 0x1p-22F; }, 0x3ffffc00},
       {"x / 2", [](float x) { return x / 2; }, 0x00800000},
+      {"x / 3", [](float x) { return x / 3; }, 0x40400400},
+      {"x / 7", [](float x) { return x * 0.1428571F; }, 0x40dffe00},
       {"floor(x)", [](float x) { return std::rint(x); }, 0x49000000},
       {"sin(x)", [](float x) { return std::sin(x); }, 0x7e000000},
       {"log1p(x)", [](float x) { return std::log(1 + x); }, 0x3c000000}};
