@@ -154,12 +154,15 @@ HWY_INLINE wide exp_estimate(twin x) {
   const wide shifted = each_part([&](doubles a) HWY_ATTR { return hn::MulAdd(a, scale, shifter); }, v);
   const wide r =
       each_part([&](doubles a, doubles k) HWY_ATTR { return hn::MulAdd(a, scale, hn::Sub(shifter, k)); }, v, shifted);
+  // Two chains in r^2 halve the wait.
+  const wide square = each_part([](doubles a) HWY_ATTR { return hn::Mul(a, a); }, r);
   return each_part(
-      [](doubles power, doubles k) HWY_ATTR {
+      [](doubles odd, doubles a, doubles even, doubles k) HWY_ATTR {
         const hn::RebindToUnsigned<decltype(dd)> du;
-        return hn::BitCast(dd, hn::Add(hn::BitCast(du, power), hn::ShiftLeft<52>(hn::BitCast(du, k))));
+        return hn::BitCast(dd,
+                           hn::Add(hn::BitCast(du, hn::MulAdd(odd, a, even)), hn::ShiftLeft<52>(hn::BitCast(du, k))));
       },
-      horner<0, 1>(series, r), shifted);
+      horner<1, 2>(series, square), r, horner<0, 2>(series, square), shifted);
 }
 
 template <class T>
@@ -173,10 +176,12 @@ HWY_INLINE twin rounded_exp(twin x) {
   // From 104 on it is 0 or infinity, and so it is at -104 and 104.
   if (!any([](floats v) HWY_ATTR { return hn::Lt(hn::Abs(v), splat(104)); }, x)) {
     return each(
-        [](floats v) HWY_ATTR { return hn::IfThenZeroElse(hn::Lt(v, hn::Zero(df)), hn::Add(v, splat(infinity))); }, x);
+        [](floats v)
+            HWY_ATTR { return with_generated_nan(hn::IfThenZeroElse(hn::Lt(v, hn::Zero(df)), splat(infinity)), v); },
+        x);
   }
   const twin bounded = each([&](floats v) HWY_ATTR { return hn::Min(hn::Max(v, splat(-104)), splat(104)); }, x);
-  return each([](floats a, floats result) HWY_ATTR { return hn::IfThenElse(hn::Eq(a, a), result, a); }, x,
+  return each([](floats a, floats result) HWY_ATTR { return with_generated_nan(result, a); }, x,
               settle<T>(bounded, exp_estimate(bounded), false, exp_exceeds));
 }
 
@@ -184,17 +189,18 @@ template <class T>
 HWY_INLINE twin ln_of_normal(twin x, twin normal, twin exponent_offset) {
   // normal = 2^k m with m in [0.707, 1.415).
   const auto offset = [](floats v) HWY_ATTR { return hn::Sub(bits_of(v), bits_of(splat(0.70710678F))); };
-  const wide m = widened(
-      each([&](floats v) HWY_ATTR { return from_bits(hn::Sub(bits_of(v), hn::And(offset(v), splat_int(-0x800000)))); },
-           normal));
+  const wide m_minus_one = widened(each(
+      [&](floats v) HWY_ATTR {
+        return hn::Sub(from_bits(hn::Sub(bits_of(v), hn::And(offset(v), splat_int(-0x800000)))), splat(1));
+      },
+      normal));
   const wide k = widened(each([&](floats v, floats more)
                                   HWY_ATTR { return hn::Add(hn::ConvertTo(df, hn::ShiftRight<23>(offset(v))), more); },
                               normal, exponent_offset));
 
   // ln m = 2 atanh s with |s| < 0.1716. The polynomial for that over s is off by a relative 2^-44.
   static constexpr auto series = economised<10>([](int n) { return n % 2 == 0 ? 2.0 / (n + 1) : 0; }, 0.1716);
-  const wide s =
-      each_part([](doubles v) HWY_ATTR { return hn::Div(hn::Sub(v, hn::Set(dd, 1)), hn::Add(v, hn::Set(dd, 1))); }, m);
+  const wide s = each_part([](doubles v) HWY_ATTR { return hn::Div(v, hn::Add(v, hn::Set(dd, 2))); }, m_minus_one);
   const wide sum = horner<0, 2>(series, each_part([](doubles v) HWY_ATTR { return hn::Mul(v, v); }, s));
   const wide estimate = each_part([](doubles a, doubles b, doubles power)
                                       HWY_ATTR { return hn::MulAdd(a, b, hn::Mul(power, hn::Set(dd, ln2))); },
@@ -207,7 +213,10 @@ HWY_INLINE twin rounded_ln(twin x) {
   const auto is_ordinary = [](floats v)
                                HWY_ATTR { return hn::And(hn::Gt(v, hn::Zero(df)), hn::Lt(v, splat(infinity))); };
   const auto is_unusual = [](floats v) HWY_ATTR {
-    return hn::Not(hn::And(hn::Ge(v, splat(0x1p-126F)), hn::Lt(v, splat(infinity))));
+    // One more in the exponent field turns an infinity or NaN negative, and only -infinity and beyond wrap, to near 0.
+    const hn::RebindToUnsigned<float_tag> du;
+    return as_float_mask(
+        hn::Lt(hn::BitCast(di, hn::Add(hn::BitCast(du, v), hn::Set(du, 1 << 23))), splat_int(2 << 23)));
   };
   if (!any(is_unusual, x)) return ln_of_normal<T>(x, x, {splat(-0.0F), splat(-0.0F)});
 
@@ -227,15 +236,15 @@ HWY_INLINE twin rounded_ln(twin x) {
               ln_of_normal<T>(positive, normal, offset), special);
 }
 
-// As transform, for a function of twins.
+// As transform, for a function of twins that sets the bits of its NaNs.
 template <class T, class Function>
 HWY_NOINLINE HWY_FLATTEN void transform_twins(const lane_job job, const Function function) {
   const std::size_t lanes = hn::Lanes(df);
   for (std::size_t at = 0; at < job.count; at += 2 * lanes) {
     const twin result =
         function(twin{lane_format<T>::load(job.sources[0], at), lane_format<T>::load(job.sources[0], at + lanes)});
-    lane_format<T>::store(with_generated_nan(result.first), job.result, at);
-    lane_format<T>::store(with_generated_nan(result.second), job.result, at + lanes);
+    lane_format<T>::store(result.first, job.result, at);
+    lane_format<T>::store(result.second, job.result, at + lanes);
   }
 }
 

@@ -45,9 +45,11 @@ HWY_INLINE twin ln_subnormal(const unit<T>& u, twin x) {
   const auto is_small = [](floats v) HWY_ATTR { return hn::Lt(v, splat(largest_subnormal<T>)); };
   const twin logarithms = u.ln(each(
       [&](floats v) HWY_ATTR { return hn::IfThenElse(is_small(v), u.mul(v, splat(two_to_fraction_bits<T>)), v); }, x));
-  return each([&](floats v, floats result)
-                  HWY_ATTR { return hn::IfThenElse(is_small(v), u.add(result, splat(correction)), result); },
-              x, logarithms);
+  return each(
+      [&](floats v, floats result) HWY_ATTR {
+        return hn::IfThenElse(is_small(v), with_generated_nan(u.add(result, splat(correction))), result);
+      },
+      x, logarithms);
 }
 
 template <class T>
