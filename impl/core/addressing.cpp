@@ -2,27 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+
+#include "impl/lanes/block_moves.h"
 
 namespace ulpgate {
 namespace {
-
-using block_words = std::array<std::uint64_t, block_bytes / 8>;
-
-// Each of eight bits becomes a byte of ones or zeros.
-std::uint64_t bits_to_bytes(std::uint64_t bits) {
-  const std::uint64_t spread = (bits * 0x0101010101010101) & 0x8040201008040201;
-  return ((spread + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101) * 0xff;
-}
-
-void blend(std::byte* to, const std::byte* from, const block_words& mask) {
-  block_words old;
-  block_words fresh;
-  std::memcpy(old.data(), to, block_bytes);
-  std::memcpy(fresh.data(), from, block_bytes);
-  for (std::size_t word = 0; word < old.size(); ++word) old[word] ^= (old[word] ^ fresh[word]) & mask[word];
-  std::memcpy(to, old.data(), block_bytes);
-}
 
 lane_plan counted_plan(std::int64_t count, int lanes) {
   const std::int64_t repeats = divide_up(count, lanes);
@@ -142,43 +126,41 @@ std::int64_t strided_lanes::reach(const lane_plan& plan) const {
   return std::max(reach_of(plan.repeats - 1), shorter_last ? reach_of(plan.repeats - 2) : 0);
 }
 
-// Calls move(block, offset among the adjacent lanes, ones in the active bytes) for each block with an active lane.
-// Buffers are made of whole blocks, so all of such a block may be touched.
+// Calls move(first block of a column, its offset among the adjacent lanes, repeats, active bytes). Buffers are made of
+// whole blocks, so all of a block with an active lane may be touched.
 template <class Move>
-void strided_lanes::for_each_block(const lane_plan& plan, std::int64_t first, std::int64_t count, Move move) const {
+void strided_lanes::for_each_column(const lane_plan& plan, std::int64_t first, std::int64_t count, Move move) const {
   const std::int64_t end = first + count;
   const std::int64_t end_of_most = plan.counted ? std::min(end, plan.repeats - 1) : end;
   for (const auto& [from, to] : {std::pair{first, end_of_most}, std::pair{end_of_most, end}}) {
-    if (from >= to) continue;
-    block_words masks[blocks_per_repeat];
-    unsigned used = 0;
-    for (int index = 0; index < blocks_; ++index) {
-      const std::uint32_t bytes = active_bytes(plan.mask_of(from), index);
-      used |= bytes != 0 ? 1U << index : 0;
-      for (int word = 0; word < 4; ++word) masks[index][word] = bits_to_bytes(bytes >> 8 * word & 0xff);
-    }
-    const strided_lanes walk = *this;  // A copy, which the stores cannot alias.
-    for (std::int64_t repeat = from; repeat < to; ++repeat) {
-      for (int index = 0; index < walk.blocks_; ++index) {
-        if ((used >> index & 1) != 0)
-          move(walk.block(repeat, index), ((repeat - first) * walk.blocks_ + index) * block_bytes, masks[index]);
-      }
+    for (int index = 0; from < to && index < blocks_; ++index) {
+      move(block(from, index), ((from - first) * blocks_ + index) * block_bytes, to - from,
+           active_bytes(plan.mask_of(from), index));
     }
   }
 }
 
 void strided_lanes::gather(const lane_plan& plan, std::int64_t first, std::int64_t count, std::byte* lanes) const {
-  std::memset(lanes, 0, count * blocks_ * block_bytes);
-  for_each_block(plan, first, count, [lanes](const std::byte* place, std::int64_t offset, const block_words& mask) {
-    blend(lanes + offset, place, mask);
-  });
+  for_each_column(
+      plan, first, count, [&](std::byte* place, std::int64_t offset, std::int64_t repeats, std::uint32_t active) {
+        move_blocks(
+            {lanes + offset, blocks_ * block_bytes, place, repeat_stride_ * block_bytes, repeats, active, false});
+      });
 }
 
 void strided_lanes::scatter(const lane_plan& plan, std::int64_t first, std::int64_t count,
                             const std::byte* lanes) const {
-  for_each_block(plan, first, count, [lanes](std::byte* place, std::int64_t offset, const block_words& mask) {
-    blend(place, lanes + offset, mask);
-  });
+  // Where repeats may overlap, the last must win.
+  const std::int64_t together = repeat_stride_ > (blocks_ - 1) * block_stride_ ? count : 1;
+  for (std::int64_t done = 0; done < count; done += together) {
+    const std::byte* source = lanes + done * blocks_ * block_bytes;
+    for_each_column(plan, first + done, together,
+                    [&](std::byte* place, std::int64_t offset, std::int64_t repeats, std::uint32_t active) {
+                      if (active != 0)
+                        move_blocks({place, repeat_stride_ * block_bytes, source + offset, blocks_ * block_bytes,
+                                     repeats, active, true});
+                    });
+  }
 }
 
 }  // namespace ulpgate

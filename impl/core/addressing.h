@@ -63,7 +63,7 @@ class strided_lanes {
 
  private:
   template <class Move>
-  void for_each_block(const lane_plan& plan, std::int64_t first, std::int64_t count, Move move) const;
+  void for_each_column(const lane_plan& plan, std::int64_t first, std::int64_t count, Move move) const;
 
   std::byte* data_;
   int lane_bytes_;
