@@ -148,7 +148,8 @@ HWY_INLINE floats saturated(floats x) {
 
 // Stores function(sources...) for each vector of a job.
 template <class To, class From, int Arity, class Function>
-HWY_NOINLINE void transform(const lane_job job, const Function function) {
+HWY_NOINLINE void transform(const lane_job& given, const Function function) {
+  const lane_job job = given;  // The stores cannot alias a copy, and one made here stays in registers.
   for (std::size_t at = 0; at < job.count; at += hn::Lanes(df)) {
     const auto source = [&](int position) HWY_ATTR {
       return lane_format<From>::load(job.sources[position], at & job.index_masks[position]);

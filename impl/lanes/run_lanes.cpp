@@ -1,6 +1,7 @@
-// Routes an instruction to its kernel, and deals with broadcasts, tails and half tables.
+// Routes an instruction to its kernel, and deals with broadcasts, tails and tables.
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <mutex>
 #include <numeric>
 #include <vector>
@@ -13,29 +14,54 @@ namespace {
 
 constexpr std::size_t group_capacity = 2 * lane_group * sizeof(std::uint64_t);
 
-// Half Exp and Ln are computed in double lanes, which is slower than looking all 65,536 results up.
-const std::uint16_t* half_table(const instruction& step) {
+// Exp and Ln are computed in double lanes, which is slower than looking up all 65,536 results for half, or for the
+// floats that a kernel has widened from bf16.
+// So are the last three, but only for half.
+constexpr std::array tabulated{opcode::exp,
+                               opcode::ln,
+                               opcode::exp_subnormal,
+                               opcode::ln_subnormal,
+                               opcode::rsqrt,
+                               opcode::rsqrt_estimate,
+                               opcode::reciprocal_estimate};
+constexpr std::ptrdiff_t tabulated_for_bf16 = 4;
+
+template <class Word>
+const Word* table_for(const instruction& step) {
   struct lazy_table {
     std::once_flag built;
-    std::vector<std::uint16_t> results;
+    std::vector<Word> results;
   };
-  constexpr opcode tabulated[] = {opcode::exp, opcode::ln, opcode::exp_subnormal, opcode::ln_subnormal};
-  static lazy_table tables[std::size(tabulated)][2][2];
-
-  if (step.captured != nullptr) return step.captured;
-  const auto* found = std::ranges::find(tabulated, step.code);
-  if (found == std::end(tabulated)) return nullptr;
-  lazy_table& table = tables[found - tabulated][step.flush][step.saturate];
+  static lazy_table tables[tabulated.size()][2][2];
+  lazy_table& table = tables[std::ranges::find(tabulated, step.code) - tabulated.begin()][step.flush][step.saturate];
   std::call_once(table.built, [&] {
     auto& results = table.results;
     results.resize(1 << 16);
-    std::iota(results.begin(), results.end(), 0);
+    for (std::size_t at = 0; at < results.size(); ++at) results[at] = static_cast<Word>(at << (8 * sizeof(Word) - 16));
     run_float_kernel(step, {results.data(), {results.data()}, {~std::size_t{0}}, results.size()});
   });
   return table.results.data();
 }
 
-void look_up(const std::uint16_t* table, const lane_job& job) {
+bool holds_widened_bf16(const lane_job& job) {
+  const auto* source = static_cast<const std::uint32_t*>(job.sources[0]);
+  if (job.index_masks[0] == 0 || ((source[0] | source[1]) & 0xffff) != 0) return false;
+  return (std::reduce(source, source + job.count, 0U, std::bit_or<>()) & 0xffff) == 0;
+}
+
+void look_up(const std::uint32_t* table, const lane_job job) {
+  const auto* source = static_cast<const std::byte*>(job.sources[0]);
+  auto* result = static_cast<std::byte*>(job.result);
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < job.count; lane += 2) {
+    std::uint64_t in = 0;
+    std::memcpy(&in, source + 4 * lane, sizeof in);
+    const std::uint64_t out = table[static_cast<std::uint32_t>(in) >> 16] | std::uint64_t{table[in >> 48]} << 32;
+    std::memcpy(result + 4 * lane, &out, sizeof out);
+  }
+}
+
+void look_up(const std::uint16_t* table, const lane_job job) {
   const auto* source = static_cast<const std::byte*>(job.sources[0]);
   auto* result = static_cast<std::byte*>(job.result);
   // Four lanes to a word: the loop is bound by its loads and stores.
@@ -59,7 +85,11 @@ void run_groups(const instruction& step, const lane_job& job) {
   if (is_integer(step.type) && is_integer(step.source)) return run_integer_kernel(step, job);
   if (step.code == opcode::cast) return run_cast_kernel(step, job);
   if (is_compound(step)) return run_compound_kernel(step, job);
-  if (const std::uint16_t* table = step.type == dtype::f16 ? half_table(step) : nullptr) return look_up(table, job);
+  if (step.type == dtype::f16 && step.captured != nullptr) return look_up(step.captured, job);
+  if (const auto at = std::ranges::find(tabulated, step.code) - tabulated.begin(); at < std::ssize(tabulated)) {
+    if (step.type == dtype::f16) return look_up(table_for<std::uint16_t>(step), job);
+    if (at < tabulated_for_bf16 && holds_widened_bf16(job)) return look_up(table_for<std::uint32_t>(step), job);
+  }
   run_float_kernel(step, job);
 }
 
@@ -105,7 +135,7 @@ void run_lanes(const instruction& step, void* result, const lane_sources& source
   for (std::size_t position = 0; position < sources.size(); ++position) {
     const auto [data, broadcast] = sources[position];
     if (data == nullptr || broadcast) continue;
-    std::memset(staged[position], 0, group_capacity);
+    std::memset(staged[position], 0, source_bytes(step, position, lane_group));
     std::memcpy(staged[position], static_cast<const std::byte*>(data) + source_bytes(step, position, done),
                 source_bytes(step, position, tail));
     job.sources[position] = staged[position];

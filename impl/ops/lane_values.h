@@ -9,7 +9,7 @@ namespace ulpgate {
 
 class lane_values {
  public:
-  static constexpr std::int64_t capacity = 512;
+  static constexpr std::int64_t capacity = 1024;
 
   // Refers to the caller's lanes, of which there are at most `capacity`.
   lane_values(const core& state, dtype type, const void* lanes, std::int64_t count)

@@ -64,6 +64,22 @@ BOOST_AUTO_TEST_CASE(results_that_double_rounding_gets_wrong) {
   BOOST_TEST(model_bits({"ln", "default", "f16", "2201"}, {decode(dtype::f16, 0x1d78).high}) == 0xc53bU);
 }
 
+BOOST_AUTO_TEST_CASE(floats_widened_from_bf16_give_what_they_give_among_others) {
+  std::vector<std::uint32_t> inputs;
+  for (std::uint32_t bits = 0; bits < 0x10000; ++bits) inputs.push_back(bits << 16);
+  inputs.resize(inputs.size() + 16, 0x3f800001);
+  for (const opcode code : {opcode::exp, opcode::ln, opcode::exp_subnormal, opcode::ln_subnormal}) {
+    std::vector<std::uint32_t> among_others(inputs.size());
+    run_lanes({.code = code, .flush = true}, among_others.data(), {{{inputs.data()}}}, inputs.size());
+    std::vector<std::uint32_t> alone = among_others;
+    std::fill_n(alone.begin(), 0x10000, 0);
+    run_lanes({.code = code, .flush = true}, alone.data(), {{{inputs.data()}}}, 0x10000);
+    BOOST_TEST((alone == among_others));
+    // e^(1 + 2^-23) is 2.71828215, and the logarithm is 2^-23 - 2^-47.
+    BOOST_TEST(alone.back() == (code == opcode::exp || code == opcode::exp_subnormal ? 0x402df856U : 0x33ffffffU));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_vendors_subnormal_divisions) {
   for (const std::string mode : {"precision_1ulp_ftz_false", "precision_0ulp_ftz_false"}) {
     BOOST_TEST(model_bits({"div", mode, "f32", "3510"}, {1, f32(0x8036a794)}) == 0xff15e301U);
