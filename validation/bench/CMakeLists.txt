@@ -1,5 +1,16 @@
 find_package(benchmark REQUIRED)
-add_executable(ulpgate_bench bench.cpp models.cpp sweeps.cpp)
+add_executable(ulpgate_bench bench.cpp commands.cpp peers.cpp python.cpp sweeps.cpp)
 ulpgate_own_code(ulpgate_bench)
-target_compile_definitions(ulpgate_bench PRIVATE __NPU_ARCH__=2201)
+target_compile_definitions(ulpgate_bench PRIVATE ULPGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  ULPGATE_PROGRAM="$<TARGET_FILE:ulpgate>")
 target_link_libraries(ulpgate_bench PRIVATE ulpgate_validation fmt::fmt benchmark::benchmark)
+add_dependencies(ulpgate_bench ulpgate)
+ulpgate_add_per_isa(ulpgate_bench eigen_peer.cpp Eigen3::Eigen)
+
+foreach(arch 2201 3510)
+  add_library(ulpgate_bench_${arch} OBJECT models.cpp)
+  ulpgate_own_code(ulpgate_bench_${arch})
+  target_compile_definitions(ulpgate_bench_${arch} PRIVATE __NPU_ARCH__=${arch})
+  target_link_libraries(ulpgate_bench_${arch} PRIVATE ulpgate_validation)
+  target_link_libraries(ulpgate_bench PRIVATE ulpgate_bench_${arch})
+endforeach()
