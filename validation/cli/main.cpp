@@ -171,6 +171,7 @@ class command_line {
     add_repeated(sub, "--golden", options.goldens, "The exact results for --input", "[OUTPUT=]FILE");
     add_repeated(sub, "--save", options.saves, "Write the kernel's results", "[OUTPUT=]FILE");
     add_repeated(sub, "-I,--include", options.include_paths, "Another directory of headers", "DIR");
+    add_repeated(sub, "-D,--define", options.macros, "A macro that your build defines", "NAME[=VALUE]");
     add_filter(sub);
     add_depth(sub);
     add_number(sub, "--max-ulp", options.max_ulp, "The largest error that passes");

@@ -83,7 +83,7 @@ compiler::compiler(const operator_options& options) {
 
   const fs::path root = fs::absolute(options.directory);
   const fs::path headers = shipped_path(ULPGATE_HEADERS_FROM_BIN);
-  cache_ = fs::absolute(options.cache.empty() ? default_cache() : options.cache) /
+  cache_ = fs::absolute(options.cache.empty() ? default_cache() : options.cache).lexically_normal() /
            ("builds-" + hash_of(version.text).substr(0, 8));
   prepare_directory(cache_);
   create_empty(cache_ / "include", vendor_headers());
@@ -112,17 +112,18 @@ compiler::compiler(const operator_options& options) {
 
   std::set<std::string> files;
   for (const char* folder : {"op_host", "op_kernel"}) {
-    include_paths_.push_back("-I" + (root / folder).string());
+    for_users_code_.push_back("-I" + (root / folder).string());
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder)) {
       if (entry.path().extension().string().starts_with(".h")) files.insert(entry.path().string());
     }
   }
   listing_ = fmt::to_string(fmt::join(files, "\n"));
-  include_paths_ = include_paths_ + words{"-I" + root.string(), "-I" + (root / "..").string()};
+  for_users_code_ = for_users_code_ + words{"-I" + root.string(), "-I" + (root / "..").string()};
   for (const std::string& path : options.include_paths) {
     if (!fs::is_directory(path)) throw usage_error("-I {}: there is no such directory", path);
-    include_paths_.push_back("-I" + fs::absolute(path).string());
+    for_users_code_.push_back("-I" + fs::absolute(path).string());
   }
+  for (const std::string& macro : options.macros) for_users_code_.push_back("-D" + macro);
 }
 
 fs::path compiler::source_with(const std::string& text) const {
@@ -170,7 +171,7 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
 }
 
 fs::path compiler::build(const words& arguments, const fs::path& source, const char* extension) const {
-  return cached(arguments + include_paths_, source, extension, listing_);
+  return cached(arguments + for_users_code_, source, extension, listing_);
 }
 
 compiler::words compiler::prelude(const words& flags, const char* header) const {

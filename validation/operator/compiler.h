@@ -31,9 +31,6 @@ class compiler {
   // The arguments that start a source with one of our headers, already compiled under `flags`.
   words prelude(const words& flags, const char* header) const;
 
-  // The operator's own directories and the user's.
-  const words& include_paths() const { return include_paths_; }
-
   static void* load(const std::filesystem::path& module);
 
  private:
@@ -42,9 +39,9 @@ class compiler {
   bool supply(const std::string& header) const;  // Whether it has a stand-in.
   [[noreturn]] void explain_failure(words command, const std::filesystem::path& source, std::string output) const;
 
-  words program_;  // With the flags that every source gets.
-  words include_paths_;
-  std::string listing_;  // Of the operator's files, since a new one can hide a header.
+  words program_;         // With the flags that every source gets.
+  words for_users_code_;  // The operator's own directories, and the user's with their macros.
+  std::string listing_;   // Of the operator's files, since a new one can hide a header.
   std::filesystem::path cache_;
 };
 

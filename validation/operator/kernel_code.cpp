@@ -176,8 +176,12 @@ std::string kernel_code::source_for(std::uint64_t key) const {
 kernel_entry kernel_code::entry_for(std::uint64_t key) {
   const std::scoped_lock lock(mutex_);
   if (!entries_.contains(key)) {
-    void* module = compiler::load(tools_.build(flags_, tools_.source_with(source_for(key)), ".so"));
-    entries_[key] = reinterpret_cast<kernel_entry>(dlsym(module, "ulpgate_enter"));
+    try {
+      void* module = compiler::load(tools_.build(flags_, tools_.source_with(source_for(key)), ".so"));
+      entries_[key] = reinterpret_cast<kernel_entry>(dlsym(module, "ulpgate_enter"));
+    } catch (const usage_error& error) {
+      throw usage_error("with tiling key {}, {}", key, std::string_view(error.what()));
+    }
   }
   return entries_[key];
 }

@@ -17,7 +17,7 @@ std::string operator_options::command_for(const cell_key& key) const {
   const std::pair<const char*, const std::vector<std::string>*> lists[] = {
       {"--reference", &references},  {"--scale", &scales},    {"--golden", &goldens}, {"--input", &inputs},
       {"--shape", &shapes},          {"--attr", &attributes}, {"--value", &values},   {"--range", &ranges},
-      {"--tensors", &tensor_counts}, {"--cores", &cores},     {"-I", &include_paths}};
+      {"--tensors", &tensor_counts}, {"--cores", &cores},     {"-I", &include_paths}, {"-D", &macros}};
   for (const auto& [option, entries] : lists) {
     for (const std::string& entry : *entries) command += fmt::format(" {} {}", option, shell_word(entry));
   }

@@ -18,7 +18,7 @@ struct operator_options {
   std::vector<std::string> references, scales, goldens, inputs, saves, shapes, attributes, values, ranges,
       tensor_counts;
   std::vector<std::string> cores;
-  std::vector<std::string> include_paths;
+  std::vector<std::string> include_paths, macros;
   cell_filter filter;
   bool full_depth = false;
 

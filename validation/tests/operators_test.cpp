@@ -140,6 +140,25 @@ BOOST_AUTO_TEST_CASE(missing_api_is_listed_together_and_a_mistake_is_not_among_i
   BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 2, {place, "cuont"}));
 }
 
+BOOST_AUTO_TEST_CASE(what_real_operators_do_and_a_device_forgives) {
+  plant_in_silu("using namespace AscendC;",
+                "#include \"silu_tiling.h\"\n#include \"adv_api/math/asin.h\"\n#if ORIG_DTYPE_X == DT_HIFLOAT8 || OWN "
+                "!= 7\n#error\n#endif\nusing complex64 = uint64_t;\nusing namespace AscendC;");
+  plant("silu/op_kernel/silu_tiling.h", "struct SiluTilingData {",
+        "#ifndef ONCE\n#define ONCE\nstruct SiluTilingData {");
+  plant("silu/op_kernel/silu_tiling.h", "};", "};\n#endif");
+  plant("silu/op_kernel/silu_tiling.h", "#pragma once", "");
+  plant("silu/op_host/silu.cpp", "AICore()",
+        "SetInferShape([](gert::InferShapeContext*) { return ge::GRAPH_SUCCESS; }).AICore()");
+  plant_in_silu(
+      "Exp(divisor,",
+      "if (count < 0) Exp(y.template ReinterpretCast<int>(), x.template ReinterpretCast<int>(), count);\nExp(divisor,");
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f32 -D OWN=7"), 0));
+  const std::string place = plant_in_silu("const uint64_t first =",
+                                          "TBuf<> unused; pipe_.InitBuffer(unused, 1 << 20); const uint64_t first =");
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f32 -D OWN=7"), 3, {place, "the unified buffer is exhausted", "97,562"}));
+}
+
 BOOST_AUTO_TEST_CASE(two_operators_share_a_contract_and_a_baseline) {
   write("own.toml",
         "[[limit]]\nop = 'silu'\nmax_ulp = 0.501\nreason = 'One cast.'\n[[limit]]\nop = 'rms_norm'\nmax_ulp = "

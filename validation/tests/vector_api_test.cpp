@@ -14,7 +14,7 @@ double c_at(int at) { return at % 9 - 4; }
 // The three forms of `call` give `expected` in their lanes, and leave the others as they were.
 template <class T, class Strides, class Call>
 void check_forms(const char* name, Call call, const std::function<double(double a, double b, double c)>& expected) {
-  constexpr int lanes = 256 / sizeof(T);
+  static constexpr int lanes = 256 / sizeof(T);
   on_core([&](TPipe& pipe) {
     const auto a = tabulated<T>(pipe, 2 * lanes, a_at);
     const auto b = tabulated<T>(pipe, 2 * lanes, b_at);

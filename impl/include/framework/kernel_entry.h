@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "framework/template_keys.h"
+#include "framework/type_macros.h"
 #include "kernel_operator.h"
 
 namespace ulpgate {
@@ -52,27 +53,6 @@ Data read_tiling_data(const void* bytes) {
 }
 
 }  // namespace ulpgate
-
-// Macros, since kernels test them with #if.
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_COMPLEX64 16
-#define DT_BF16 27
-#define DT_INT4 29
-#define DT_COMPLEX32 33
-#define FORMAT_NCHW 0
-#define FORMAT_NHWC 1
-#define FORMAT_ND 2
 
 #define TILING_KEY_IS(key) (::ulpgate::key_is<(key)>(TILING_KEY_VAR))
 #define REGISTER_TILING_DEFAULT(Data) using ulpgate_tiling_data [[maybe_unused]] = Data
