@@ -198,8 +198,13 @@ void column::gather(std::uint64_t first, std::size_t count, std::byte* values) c
     }
     done += row;
   }
-  for (std::size_t at = 0; source_.big_endian && at < count; ++at)
-    std::reverse(values + at * size, values + (at + 1) * size);
+  if (!source_.big_endian) return;
+  const auto swap_each = [&]<std::size_t Size>() {
+    for (std::byte* item = values; item != values + count * Size; item += Size) std::reverse(item, item + Size);
+  };
+  if (size == 2) swap_each.operator()<2>();
+  if (size == 4) swap_each.operator()<4>();
+  if (size == 8) swap_each.operator()<8>();
 }
 
 void column::read(std::uint64_t first, std::size_t count, void* values) const {

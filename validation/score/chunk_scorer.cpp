@@ -134,8 +134,15 @@ error_bounds chunk_scorer::score_block(const block& part, measurement& total, co
   for (std::size_t lane = 0; results.radius != nullptr && lane < part.count; ++lane) {
     if (results.radius[lane] != 0) errors_[lane] = std::nanf("");
   }
-  const error_bounds bounds = tally(part, summarise_errors(errors_.data(), padded(part.count)), slack,
-                                    task_.rules.flush || task_.rules.domain, total);
+  const auto holds_small = [&](dtype type, const double* values) {
+    const auto is_small = [limit = format_of(type).smallest_normal()](double value) { return std::abs(value) < limit; };
+    return !is_integer(type) && std::any_of(values, values + part.count, is_small);
+  };
+  bool may_be_excused = task_.rules.domain || (task_.rules.flush && holds_small(task_.rules.result, results.value));
+  for (std::size_t at = 0; task_.rules.flush && at < input_balls_.size(); ++at)
+    may_be_excused = may_be_excused || holds_small(task_.inputs[at], input_balls_[at].value);
+  const error_bounds bounds =
+      tally(part, summarise_errors(errors_.data(), padded(part.count)), slack, may_be_excused, total);
 
   if (observer) {
     double patched[block_length];

@@ -62,6 +62,10 @@ std::uint64_t encode(dtype type, double value) {
   if (std::isnan(value)) return top_bit(type) - 1;
   const auto [precision, bias] = format_of(type);
   const std::uint64_t sign = std::signbit(value) ? top_bit(type) : 0;
+  // Most values are normal ones of the format already, and need only their fields moved.
+  const auto bits = std::bit_cast<std::uint64_t>(std::abs(value));
+  if (bits << (11 + precision) == 0 && std::abs(value) >= two_to(1 - bias) && std::abs(value) < two_to(bias + 1))
+    return sign | (bits - (static_cast<std::uint64_t>(1023 - bias) << 52)) >> (53 - precision);
   const double magnitude = reference::quantize(std::abs(value), precision, bias, reference::direction::rint);
   if (std::isinf(magnitude)) return sign | infinity_bits(type);
   const int place = reference::last_place(magnitude, precision, bias);
