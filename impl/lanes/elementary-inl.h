@@ -165,12 +165,13 @@ HWY_INLINE wide exp_estimate(twin x) {
       horner<1, 2>(series, square), r, horner<0, 2>(series, square), shifted);
 }
 
-template <class T>
-HWY_INLINE twin rounded_exp(twin x) {
+// `flush` is what the chip does to a subnormal result. Floats that are far from that skip it.
+template <class T, class Flush>
+HWY_INLINE twin rounded_exp(twin x, Flush flush) {
   // Below 2^-25 in magnitude the result is 1, and below 87 it is normal. NaN's bits are larger than any number's.
   const ints largest = hn::Max(bits_of(hn::Abs(x.first)), bits_of(hn::Abs(x.second)));
   const auto all_below = [&](float limit) HWY_ATTR { return hn::AllTrue(di, hn::Lt(largest, bits_of(splat(limit)))); };
-  if (HWY_LIKELY(all_below(87)))
+  if (HWY_LIKELY((std::is_same_v<T, float> && all_below(87))))
     return all_below(0x1p-25F) ? twin{splat(1), splat(1)} : settle<T>(x, exp_estimate(x), true, exp_exceeds);
 
   // From 104 on it is 0 or infinity, and so it is at -104 and 104.
@@ -181,7 +182,7 @@ HWY_INLINE twin rounded_exp(twin x) {
         x);
   }
   const twin bounded = each([&](floats v) HWY_ATTR { return hn::Min(hn::Max(v, splat(-104)), splat(104)); }, x);
-  return each([](floats a, floats result) HWY_ATTR { return with_generated_nan(result, a); }, x,
+  return each([&](floats a, floats result) HWY_ATTR { return with_generated_nan(flush(result), a); }, x,
               settle<T>(bounded, exp_estimate(bounded), false, exp_exceeds));
 }
 
@@ -208,8 +209,9 @@ HWY_INLINE twin ln_of_normal(twin x, twin normal, twin exponent_offset) {
   return settle<T>(x, estimate, true, [](double input, double boundary) { return !exp_exceeds(boundary, input); });
 }
 
-template <class T>
-HWY_INLINE twin rounded_ln(twin x) {
+// Here `flush` is for a subnormal input.
+template <class T, class Flush>
+HWY_INLINE twin rounded_ln(twin x, Flush flush) {
   const auto is_ordinary = [](floats v)
                                HWY_ATTR { return hn::And(hn::Gt(v, hn::Zero(df)), hn::Lt(v, splat(infinity))); };
   const auto is_unusual = [](floats v) HWY_ATTR {
@@ -218,8 +220,9 @@ HWY_INLINE twin rounded_ln(twin x) {
     return as_float_mask(
         hn::Lt(hn::BitCast(di, hn::Add(hn::BitCast(du, v), hn::Set(du, 1 << 23))), splat_int(2 << 23)));
   };
-  if (!any(is_unusual, x)) return ln_of_normal<T>(x, x, {splat(-0.0F), splat(-0.0F)});
+  if (std::is_same_v<T, float> && !any(is_unusual, x)) return ln_of_normal<T>(x, x, {splat(-0.0F), splat(-0.0F)});
 
+  x = each(flush, x);
   const twin special = each(
       [](floats v) HWY_ATTR {
         return hn::IfThenElse(hn::Eq(v, hn::Zero(df)), splat(-infinity),

@@ -65,11 +65,12 @@ struct unit {
   HWY_INLINE floats sqrt(floats x) const { return finish(square_root(flushed(x))); }
   // Exp of a subnormal is 1, flushed or not.
   HWY_INLINE twin exp(twin x) const {
-    return each([this](floats v) HWY_ATTR { return flushed(limit(v)); }, rounded_exp<T>(x));
+    return each([this](floats v) HWY_ATTR { return limit(v); },
+                rounded_exp<T>(x, [this](floats v) HWY_ATTR { return flushed(v); }));
   }
   HWY_INLINE twin ln(twin x) const {
     return each([this](floats v) HWY_ATTR { return limit(v); },
-                rounded_ln<T>(each([this](floats v) HWY_ATTR { return flushed(v); }, x)));
+                rounded_ln<T>(x, [this](floats v) HWY_ATTR { return flushed(v); }));
   }
 
   // NaN stays, and -0 gives +0.
