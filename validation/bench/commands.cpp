@@ -98,7 +98,7 @@ void add_commands() {
       "kernel source/docs/examples/operators/silu --reference 'x / (1 + exp(-x))' --dtype f32 --arch 2201";
   add_command("`kernel` of the SiLU example", kernel);
   add_command("The same at full depth", kernel + " --depth full");
-  add_command("The whole suite at full depth", "run --depth full --out full");
+  add_command("A third of the suite at full depth", "run --depth full --shard 0/3 --out full");
 }
 
 }  // namespace ulpgate::bench
