@@ -17,7 +17,7 @@ add_subdirectory(suite)
 
 # Nothing in these runs once per result, and their templates are slow to optimise.
 file(GLOB plumbing cli/*.cpp operator/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/safetensors.cpp check/capture.cpp check/check_report.cpp)
-list(FILTER plumbing EXCLUDE REGEX "(launcher|elementwise).cpp$")
+list(FILTER plumbing EXCLUDE REGEX "(launcher|row_runner|elementwise).cpp$")
 set_source_files_properties(${plumbing} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 foreach(part html css js)

@@ -16,7 +16,7 @@ namespace ulpgate {
   X(Adds, "") X(Muls, "") X(Maxs, "") X(Mins, "") X(ShiftLeft, "") X(ShiftRight, "") X(LeakyRelu, "")          \
   X(AddRelu, "") X(SubRelu, "") X(MulAddDst, "") X(Axpy, "") X(FusedMulAdd, "")                                \
   X(MulAddRelu, "FusedMulAddRelu") X(Cast, "") X(Compare, "Compares CompareScalar") X(Select, "")              \
-  X(ReduceSum, "WholeReduceSum BlockReduceSum PairReduceSum ReduceRepeat ReduceDataBlock ReducePairElem")                                                  \
+  X(ReduceSum, "WholeReduceSum BlockReduceSum PairReduceSum ReduceRepeat ReduceDataBlock ReducePairElem RepeatReduceSum")                                                  \
   X(ReduceMax, "WholeReduceMax BlockReduceMax") X(ReduceMin, "WholeReduceMin BlockReduceMin")                  \
   X(Duplicate, "") X(Copy, "") X(Brcb, "") X(Gather, "") X(GatherMask, "") X(CreateVecIndex, "")               \
   X(Transpose, "") X(TransDataTo5HD, "") X(DataCopyPad, "SetPadValue")                                         \
@@ -32,11 +32,13 @@ constexpr const char* common_api[][2] = {
     {"Buffers", "TPipe TQue TQueBind TBuf GetTPipePtr PopStackBuffer"},
     {"Copies", "DataCopy InitGlobalMemory InitOutput Fill SetAtomicType SetAtomicNone DisableDmaAtomic"},
     {"Registers", "SetVectorMask ResetMask SetMaskCount SetMaskNorm GetCmpMask SetCmpMask SetDeqScale"},
+    {"Older names", "AscendCUtils GetSysWorkSpacePtr"},
+    {"On 2201 alone", "GetAccVal GetReduceRepeatSumSpr"},
     {"Saturation", "GetSaturationFlag SetSaturationFlag"},
-    {"Cores", "GetBlockIdx GetBlockNum GetSubBlockIdx GetTaskRation GetUserWorkspace SyncAll"},
+    {"Cores", "GetBlockIdx GetBlockNum GetSubBlockIdx GetTaskRation GetUserWorkspace SyncAll Trap"},
     {"Scalars", "DivCeil AlignUp CeilDivision GetDataBlockSizeInBytes ToFloat ToBfloat16 IsSameType SupportType"},
     {"No effect", "PipeBarrier Barrier SetFlag WaitFlag TQueSync DataCacheCleanAndInvalid SetSysWorkspace"},
-    {"Silent", "PRINTF DumpTensor"}};
+    {"Silent", "PRINTF DumpTensor GetSystemCycle"}};
 
 #define ULPGATE_ENUMERATOR(name, others) name,
 enum class api : std::uint8_t { ULPGATE_FOR_EACH_API(ULPGATE_ENUMERATOR) };

@@ -108,6 +108,7 @@ struct core_registers {
   dtype atomic_type = dtype::f32;
   std::uint16_t dequantize_scale = 0x7fd5;  // A half, and NaN until it is set.
   std::uint64_t pad_value = 0x7fd57fd57fd57fd5;
+  std::uint32_t accumulator = 0x7fd57fd5;  // The last sum that went through it.
   alignas(32) std::byte compare_mask[32] = {};
   void* pipe = nullptr;
 };

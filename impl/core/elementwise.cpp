@@ -37,6 +37,12 @@ void check_overlap(const vector_call& call, int index, const lane_plan& plan, co
       coincides = coincides &&
                   (result.active_lanes(mask, block) == 0 || result.block(repeat, block) == source.block(repeat, block));
     }
+    // The vendor's own operators widen in place, from a source that the result only just catches up with.
+    const auto growth = std::int64_t{mask.end()} * (size_of(call.kind.type) - size_of(call.kind.source));
+    if (call.kind.function == api::Cast && result.blocks() > source.blocks() && call.result.block_stride == 1 &&
+        call.sources[index].block_stride == 1) {
+      coincides = source.block(repeat, 0) - result.block(repeat, 0) >= static_cast<std::int64_t>(growth);
+    }
     for (int block = 0; block < source.blocks(); ++block) {
       const std::uint32_t read = source.active_bytes(mask, block);
       if (read == 0) continue;

@@ -145,8 +145,8 @@ void run_total_reduction(const vector_call& call, bool with_index) {
   const std::vector<std::byte> unreduced = with_index ? lanes : std::vector<std::byte>();
   const auto size = static_cast<std::int64_t>(size_of(call.kind.type));
   const bool sums = call.kind.function == api::ReduceSum;
-  const bool in_sequence =
-      sums && state.arch.sums == sum_order::repeats_in_sequence && call.lanes.form == call_form::count;
+  const bool in_sequence = sums && state.arch.sums == sum_order::repeats_in_sequence &&
+                           (call.lanes.form == call_form::count || !call.lanes.set_mask);
   const bool uses_work = sums ? !in_sequence : !state.arch.register_based;
   const local_view& work = call.sources[1].tensor;
   check_tensor(state, call.from, "dst", call.result.tensor, with_index ? 2 * size : size, size);
@@ -166,6 +166,7 @@ void run_total_reduction(const vector_call& call, bool with_index) {
     const instruction accumulate = add();
     for (std::int64_t next = 1; next < partials; ++next)
       run_lanes(accumulate, lanes.data(), {{{lanes.data()}, {&lanes[next * size]}}}, 1);
+    std::memcpy(&(state.registers.accumulator = 0), lanes.data(), size);
   } else if (partials > 1) {
     if (uses_work) std::memcpy(work.data, lanes.data(), partials * size);
     while (partials > 1) {

@@ -93,7 +93,7 @@ std::string api_list(const cell_filter& filter) {
   constexpr const char* names[][2] = {ULPGATE_FOR_EACH_API(ULPGATE_NAMES)};
 #undef ULPGATE_NAMES
   text_table table{{"function", "architectures", "types; * only with a count"}};
-  text_table related{{"function", "has the same types as"}};
+  text_table related{{"function", "others with its types"}};
   for (int number = 0; number < api_count; ++number) {
     const auto [name, others] = names[number];
     add_rows(table, name, filter, [&](const architecture& arch) { return types_of(arch, static_cast<api>(number)); });
@@ -104,7 +104,7 @@ std::string api_list(const cell_filter& filter) {
     add_rows(table, fmt::format("Cast from {}", name_of(from)), filter,
              [&](const architecture& arch) { return casts_of(arch, from); });
   }
-  text_table common{{"everywhere", ""}};
+  text_table common{{"other API", ""}};
   for (const auto& [title, members] : common_api) common.push_back({title, members});
   return fmt::format("{}\n{}\n{}", aligned(table), aligned(related), aligned(common));
 }

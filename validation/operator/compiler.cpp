@@ -8,6 +8,7 @@
 #include <boost/algorithm/string.hpp>
 #include <cstdio>
 #include <fstream>
+#include <regex>
 #include <set>
 
 #include "validation/files/disk.h"
@@ -54,7 +55,8 @@ void create_empty(const fs::path& directory, const std::vector<std::string>& nam
 }
 
 // What the first line of a failure was, up to a screen of it.
-std::string head_of(const std::string& output) {
+std::string head_of(std::string output) {
+  output = std::regex_replace(output, std::regex(R"((In file included| +) from .*\n)"), "");
   std::size_t end = 0;
   for (int line = 0; line < 30 && end != std::string::npos; ++line) end = output.find('\n', end + 1);
   return boost::trim_right_copy(output.substr(0, end));

@@ -10,111 +10,15 @@
 #include <set>
 
 #include "validation/operator/custom_reference.h"
-#include "validation/operator/experiment.h"
+#include "validation/operator/row_runner.h"
 #include "validation/report/text.h"
-#include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace {
 
-constexpr std::uint64_t launch_unit = 4096;       // The long launches are a multiple of this, which suits any tiling.
 constexpr std::size_t most_long_launches = 4096;  // Of a small --shape. Beyond it, the inputs are thinned out.
 constexpr std::size_t everyday_period = 4093;     // A prime, so that no tile or core starts where another does.
 constexpr std::size_t most_differing_results = 1 << 16;
-constexpr std::uint64_t probe_length = 1000;
-
-const std::byte* offset_by(const void* values, dtype type, std::size_t count) {
-  return static_cast<const std::byte*>(values) + count * size_of(type);
-}
-
-// Repeats the values as often as the tensor has room for.
-void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t count) {
-  const std::size_t period = count * size_of(input.type);
-  for (std::size_t at = 0; at < input.bytes.size(); at += period)
-    std::copy_n(values, std::min(period, input.bytes.size() - at), &input.bytes[at]);
-}
-
-// A bit for each free input that has one value for the whole launch.
-unsigned scalar_columns(const experiment& plan, const operator_call_data& call) {
-  unsigned scalars = 0;
-  for (std::size_t column = 0; column < plan.free_inputs.size(); ++column)
-    scalars |= call.inputs[plan.free_inputs[column]].elements() == 1 ? 1U << column : 0;
-  return scalars + 1 == 1U << plan.free_inputs.size() ? 0 : scalars;
-}
-
-std::uint64_t length_of(const experiment& plan, const operator_call_data& call) {
-  std::uint64_t longest = 0;
-  for (const std::size_t at : plan.free_inputs) longest = std::max(longest, call.inputs[at].elements());
-  return longest;
-}
-
-// Runs any number of rows, in as few launches as their scalars and the given shape allow.
-class row_runner {
- public:
-  explicit row_runner(experiment& plan)
-      : plan_(plan),
-        call_(plan.call_for(0, probe_length)),
-        scalars_(scalar_columns(plan, call_)),
-        longest_(plan.has_open_shapes() ? stretch_length : length_of(plan, call_)) {}
-
-  std::uint64_t longest() const { return longest_; }
-  unsigned scalars() const { return scalars_; }
-
-  // `results` has a place for each output; a null one is dropped.
-  void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
-           leaning lean = leaning::nearest) {
-    for (std::size_t first = 0, rows = 0; first < count; first += rows) {
-      rows = rows_with_equal_scalars(inputs, first, std::min<std::size_t>(longest_, count - first));
-      plan_.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
-      for (std::size_t column = 0; column < inputs.size(); ++column)
-        fill_cyclically(input(column), offset_by(inputs[column], input(column).type, first), rows);
-      plan_.runner.run(call_, lean);
-      for (std::size_t at = 0; at < results.size(); ++at) {
-        const host_tensor& output = call_.outputs[at];
-        if (results[at] == nullptr) continue;
-        require_one_result_each(plan_, call_, output);
-        std::copy_n(output.bytes.begin(), rows * size_of(output.type),
-                    static_cast<std::byte*>(results[at]) + first * size_of(output.type));
-      }
-    }
-  }
-
-  // As a subject, for one output.
-  void run_for(std::size_t output, std::size_t count, std::span<const void* const> inputs, void* results,
-               leaning lean = leaning::nearest) {
-    std::vector<void*> places(call_.outputs.size());
-    places[output] = results;
-    run(count, inputs, places, lean);
-  }
-
-  static void require_one_result_each(const experiment& plan, const operator_call_data& call,
-                                      const host_tensor& output) {
-    if (output.values() == length_of(plan, call)) return;
-    throw usage_error(
-        "with {}, {} has the shape {}, so a formula cannot describe it; give a C++ --reference or a --golden file",
-        call.text(), output.name, shape_text(output.shape.value()));
-  }
-
- private:
-  host_tensor& input(std::size_t column) { return call_.inputs[plan_.free_inputs[column]]; }
-
-  std::size_t rows_with_equal_scalars(std::span<const void* const> inputs, std::size_t first, std::size_t rows) {
-    for (std::size_t column = 0; column < inputs.size(); ++column) {
-      if ((scalars_ >> column & 1) == 0) continue;
-      const dtype type = input(column).type;
-      std::size_t equal = 1;
-      while (equal < rows && bits_at(type, inputs[column], first + equal) == bits_at(type, inputs[column], first))
-        ++equal;
-      rows = equal;
-    }
-    return rows;
-  }
-
-  experiment& plan_;
-  operator_call_data call_;
-  unsigned scalars_;
-  std::uint64_t longest_;
-};
 
 class element_sampler {
  public:
@@ -284,7 +188,7 @@ class element_sampler {
     if (!plan_.try_to_run(call)) return;
     for (std::size_t at = 0; at < scored_.size(); ++at) {
       const host_tensor& output = call.outputs[scored_[at]];
-      row_runner::require_one_result_each(plan_, call, output);
+      require_one_result_each(plan_, call, output);
       const std::vector<std::byte> before = of_picks(
           output.type, [&](std::size_t row) { return bits_at(output.type, samples_[at].results.data(), row); });
       for (std::uint64_t first = 0; first < output.values(); first += picks_.size()) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "framework/host.h"
+#include "validation/files/disk.h"
 #include "validation/sweep/host.h"
 #include "validation/usage_error.h"
 
@@ -80,7 +81,10 @@ std::vector<fs::path> sources_in(const fs::path& folder, const architecture* arc
 
 const host_code& load_host_code(const compiler& tools, const operator_options& options, const architecture* arch) {
   std::vector<fs::path> sources = sources_in(options.directory / "op_host", arch);
-  std::erase_if(sources, [](const fs::path& source) { return source.filename().string().starts_with("aclnn_"); });
+  // These are the operator's aclnn interface.
+  std::erase_if(sources, [](const fs::path& source) {
+    return source.filename().string().starts_with("aclnn_") || boost::contains(read_text(source), "opdev/");
+  });
   if (sources.empty()) throw usage_error("{} has no .cpp file", (options.directory / "op_host").string());
 
   const compiler::words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "framework/host.h");

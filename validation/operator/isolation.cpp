@@ -33,7 +33,7 @@ struct last_words {
   bool finished;
   int signal;
   std::int64_t block;
-  char what[64];
+  char what[128];
   char occasion[512];
   struct {
     char module[1024];

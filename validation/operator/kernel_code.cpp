@@ -42,8 +42,10 @@ fs::path entry_file(const signature& op, const fs::path& folder) {
   std::ranges::reverse(sources);  // The architecture's own come first.
   const std::string named = op.config != nullptr ? op.config->file : "";
   for (const std::string& stem : {named, op.key.op + (op.arch->register_based ? "_apt" : ""), op.key.op}) {
-    const auto found =
-        std::ranges::find(sources, folded(stem), [](const fs::path& source) { return folded(source.stem().string()); });
+    auto found = std::ranges::find(sources, stem, [](const fs::path& source) { return source.stem().string(); });
+    if (found == sources.end())
+      found = std::ranges::find(sources, folded(stem),
+                                [](const fs::path& source) { return folded(source.stem().string()); });
     if (found != sources.end()) return *found;
   }
   std::erase_if(sources, [](const fs::path& source) { return !boost::contains(read_text(source), "__global__"); });
@@ -138,7 +140,7 @@ std::string kernel_code::call_of_entry(const std::string& preprocessed) const {
     arguments[at] = is_type ? fmt::format("ulpgate::data_type_numbered<{}>::type", value) : value;
   }
 
-  const std::size_t tensors = op_.inputs.size() + op_.outputs.size();
+  const std::size_t tensors = op_.definition->inputs.size() + op_.definition->outputs.size();
   const auto count = static_cast<std::size_t>(std::ranges::count(parameters, ',') + 1);
   if (count != tensors + 2) {
     throw usage_error(

@@ -235,6 +235,7 @@ void launcher::launch(operator_call_data& call, const gert::TilingContext& tilin
       next += count;
     }
   }
+  addresses.resize(op_.definition->inputs.size() + op_.definition->outputs.size());
   // The size includes the system's part, which the model does not use. The kernel may run into it.
   const std::size_t workspace = tiling.workspaces[0];
   const std::size_t system = op_.arch->system_workspace_bytes;

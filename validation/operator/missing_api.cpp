@@ -51,6 +51,7 @@ std::vector<std::string> vendor_headers() {
       "kernel_common kernel_utils kernel_type kernel_log kernel_basic_intf kernel_vec_intf");
   add({"", "basic_api/"}, "kernel_operator_list_tensor_intf kernel_operator_intf");
   add({"register/"}, "op_def op_def_registry op_impl_registry tilingdata_base register");
+  add({""}, "log/ops_log error/ops_error");
   add({"graph/"}, "types c_types tensor utils/type_utils");
   add({"exe_graph/runtime/"},
       "tiling_context infer_shape_context tiling_parse_context shape storage_shape runtime_attrs tensor");
@@ -65,7 +66,7 @@ std::vector<std::string> vendor_headers() {
 std::optional<std::string> stand_in_for(const std::string& header) {
   static const std::regex for_kernels(R"((op_common/)?op_kernel/(math|platform)_util\.h)");
   static const std::regex others(
-      R"((adv_api|basic_api|exe_graph|graph|lib|register|runtime|tiling)/[\w/]+\.h|kernel_\w+_intf\.h)");
+      R"((adv_api|basic_api|exe_graph|graph|impl/dav_\w+|lib|register|runtime|tiling)/[\w/]+\.h|kernel_\w+_intf\.h)");
   if (std::regex_match(header, for_kernels)) return "#include \"framework/base_math.h\"\n";
   return std::regex_match(header, others) ? std::optional<std::string>("") : std::nullopt;
 }

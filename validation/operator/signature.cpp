@@ -200,7 +200,8 @@ std::vector<signature> signatures_of(const compiler& tools, const operator_optio
     const auto config = std::ranges::find(configs, op.arch,
                                           [](const ops::OpAICoreConfig& each) { return find_architecture(each.chip); });
     op.config = config != configs.end() ? &*config : nullptr;
-    if (op.definition->outputs.empty()) throw usage_error("{} defines no output", op.definition->cores.op);
+    if (op.definition->outputs.empty() && op.definition->inputs.empty())
+      throw usage_error("{} defines no tensor", op.definition->cores.op);
     const std::vector<std::string> attributes = settle_attributes(op, options);
 
     const auto combinations = type_combinations(parameters_of(op, options));
@@ -208,6 +209,7 @@ std::vector<signature> signatures_of(const compiler& tools, const operator_optio
       const auto first_output = typed.begin() + std::ssize(op.definition->inputs);
       op.inputs.assign(typed.begin(), first_output);
       op.outputs.assign(first_output, typed.end());
+      if (op.outputs.empty()) op.outputs = {typed[0]};  // It works in place.
       const std::vector<std::string> labels = distinguishing_types(typed, combinations) + attributes;
       op.key = {snake_case(op.definition->cores.op),
                 labels.empty() ? "default" : fmt::to_string(fmt::join(labels, "+")), type_name(typed[0].declared),

@@ -72,8 +72,8 @@ BOOST_AUTO_TEST_CASE(each_failure_names_cell_input_and_command) {
       ends_with(with([](ordered_json& run) { run["cells"][2]["max_ulp"] = 5; }), 1, {"rsqrt f16 on 2201: changed"}));
   BOOST_TEST(ends_with(with([](ordered_json& run) { run["cells"].erase(1); }), 1,
                        {"exp f32 on 2201: missing", "ulpgate run --op exp --dtype f32"}));
-  BOOST_TEST(ends_with(with([](ordered_json& run) { run["cells"][0]["op"] = "erf"; }), 1,
-                       {"erf f16 on 2201: contract.toml has no limit"}));
+  BOOST_TEST(ends_with(with([](ordered_json& run) { run["cells"][0]["op"] = "gamma"; }), 1,
+                       {"gamma f16 on 2201: contract.toml has no limit"}));
   BOOST_TEST(
       ends_with(with([](ordered_json& run) { run["cells"][0]["histogram"].clear(); }), 1, {"nothing was scored"}));
   for (const outcome kind : counted_outcomes) {

@@ -1,4 +1,5 @@
 // Strided and padded copies, atomics, tensor lists and the scalar helpers. Compiled for 2201.
+#include <bit>
 #include <numeric>
 
 #include "validation/tests/kernel_support.h"
@@ -130,6 +131,31 @@ BOOST_AUTO_TEST_CASE(a_bound_queue_and_the_calls_without_effect) {
     DataCopy(all, through.DeQue<float>(), 8);
     BOOST_TEST(holds(all, 9, [](int at) { return 8 + at % 8; }));
   });
+}
+
+BOOST_AUTO_TEST_CASE(idioms_of_older_operators) {
+  on_core([](TPipe& pipe) {
+    const auto x = tabulated<float>(pipe, 128, std::identity());
+    const auto out = filled<float>(pipe, 64, 0);
+    ReduceSum(out, x, x, 100);
+    BOOST_TEST((GetReduceRepeatSumSpr<float>() == 4950 && GetAccVal() == std::bit_cast<std::int32_t>(4950.0F)));
+    AscendCUtils::SetMaskCount<float>();
+    AscendCUtils::SetMask<float>(0, 101);
+    ReduceSum<float, false>(out, x, x, 1);
+    BOOST_TEST(out.GetValue(0) == 5050);
+    AscendCUtils::SetMaskNorm<float>();
+    AscendCUtils::SetMask<float>(5);
+    RepeatReduceSum<float, false>(out, x, 2, 0, 0, 1, 2, 8);
+    BOOST_TEST((out.GetValue(0) == 10 && out.GetValue(2) == 330 && AscendCUtils::GetC0Count(4) == 8));
+    BOOST_TEST((GetSystemCycle() == 0 && GetSysWorkSpacePtr() == nullptr));
+
+    // Widening in place, from the upper half of the buffer.
+    const auto narrow = x.ReinterpretCast<half>()[128];
+    for (int at = 0; at < 128; ++at) narrow.SetValue(at, -at);
+    Cast(x, narrow, RoundMode::CAST_NONE, 128);
+    BOOST_TEST(holds(x, 128, std::negate()));
+  });
+  BOOST_TEST(mentions(fault_of([](TPipe&) { Trap(); }), {"Trap"}));
 }
 
 BOOST_AUTO_TEST_CASE(scalar_helpers) {

@@ -76,7 +76,15 @@ BOOST_AUTO_TEST_CASE(files_go_in_and_come_out) {
   BOOST_TEST(ends_with(kernel("", files + "2 --save saved.bin"), 0, {"Nothing was scored"}));
   BOOST_TEST(read("saved.bin") == read("z.bin"));
   BOOST_TEST(ends_with(kernel("", files + "2 --golden z.bin --max-ulp 0"), 0));
-  BOOST_TEST(ends_with(kernel("", files + "3 --golden z.bin"), 1, {"at index 0"}));
+  BOOST_TEST(ends_with(kernel("", files + "3 --golden z.bin"), 1, {"at index 2", "gives 93"}));
+}
+
+BOOST_AUTO_TEST_CASE(an_operator_without_outputs_works_in_place) {
+  plant("add_scaled/op_host/add_scaled.cpp", "Output(", "// Output(");
+  plant("add_scaled/op_kernel/add_scaled.cpp", "GM_ADDR z, GM_ADDR /*", "GM_ADDR /*");
+  plant("add_scaled/op_kernel/add_scaled.cpp", "GET_TILING_DATA",
+        "GM_ADDR z = x; ASSERT(never compiled) GET_TILING_DATA");
+  BOOST_TEST(ends_with(kernel(add_scaled, "--max-ulp 0.5"), 0));
 }
 
 BOOST_AUTO_TEST_CASE(a_reduction_across_cores) {

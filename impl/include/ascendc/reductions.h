@@ -51,20 +51,32 @@ ULPGATE_MASK_FIRST(ReducePairElem, reduceType, (ReduceType reduceType, typename 
 ULPGATE_MASK_FIRST(ReduceDataBlock, reduceType, (ReduceType reduceType, typename T, typename U = T), block)
 ULPGATE_MASK_FIRST(ReduceRepeat, reduceType, (ReduceType reduceType, typename T, typename U = T), repeat)
 
-#define ULPGATE_TOTAL_FORM(name, type, form, lane_parameters, lanes, source_stride)                      \
-  template <typename T, bool isSetMask = true>                                                           \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, \
-            ULPGATE_UNWRAP lane_parameters, bool calIndex = false, ULPGATE_SITE) {                       \
-    ULPGATE_CHECK_TYPE(name, form);                                                                      \
-    ulpgate::lane_choice chosen = lanes;                                                                 \
-    chosen.most_repeats = INT32_MAX;                                                                     \
-    ulpgate::run_total_reduction({{#name, site},                                                         \
-                                  ULPGATE_REDUCTION_KIND(type),                                          \
-                                  chosen,                                                                \
-                                  {dst.view()},                                                          \
-                                  2,                                                                     \
-                                  {{src.view(), 1, source_stride}, {sharedTmpBuffer.view()}}},           \
-                                 calIndex && (type) != ReduceType::SUM);                                 \
+template <typename T, bool isSetMask = true>
+void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::int32_t repeatTime,
+                     const std::int32_t mask, const std::int32_t /*dstBlkStride*/, const std::int32_t srcBlkStride,
+                     const std::int32_t dstRepStride, const std::int32_t srcRepStride, ULPGATE_SITE) {
+  ReduceRepeat<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
+                                                 ReduceOrder::ORDER_ONLY_VALUE, site);
+}
+
+// Without isSetMask, the sum of 2201 takes its count from the mask register.
+#define ULPGATE_TOTAL_FORM(name, type, form, lane_parameters, lanes, source_stride)                         \
+  template <typename T, bool isSetMask = true>                                                              \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,    \
+            ULPGATE_UNWRAP lane_parameters, bool calIndex = false, ULPGATE_SITE) {                          \
+    ULPGATE_CHECK_TYPE(name, form);                                                                         \
+    ulpgate::lane_choice chosen = lanes;                                                                    \
+    if (!isSetMask && (type) == ReduceType::SUM && ulpgate::call_form::form == ulpgate::call_form::count && \
+        ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence)                                    \
+      chosen = ulpgate::by_mask_register(1);                                                                \
+    chosen.most_repeats = INT32_MAX;                                                                        \
+    ulpgate::run_total_reduction({{#name, site},                                                            \
+                                  ULPGATE_REDUCTION_KIND(type),                                             \
+                                  chosen,                                                                   \
+                                  {dst.view()},                                                             \
+                                  2,                                                                        \
+                                  {{src.view(), 1, source_stride}, {sharedTmpBuffer.view()}}},              \
+                                 calIndex && (type) != ReduceType::SUM);                                    \
   }
 
 #define ULPGATE_REDUCTIONS(Name, type)                                                                             \
@@ -78,6 +90,21 @@ ULPGATE_MASK_FIRST(ReduceRepeat, reduceType, (ReduceType reduceType, typename T,
   ULPGATE_TOTAL_FORM(Reduce##Name, type, bit_mask,                                                                 \
                      (const std::uint64_t mask[], const std::int32_t repeatTime, const std::int32_t srcRepStride), \
                      ulpgate::by_mask(mask, repeatTime, true), srcRepStride)
+
+// The result of the last ReduceSum with a count. The older form gives its bits.
+template <typename T>
+T GetReduceRepeatSumSpr(ULPGATE_SITE) {
+  static_assert(ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence || sizeof(T) == 0,
+                "GetAccVal is not available on " ULPGATE_ARCH_TEXT);
+  const std::int64_t bits = ulpgate::registers_of({"GetAccVal", site}).accumulator;
+  T value;
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
+  return value;
+}
+template <typename T = std::int64_t>
+T GetAccVal(ULPGATE_SITE) {
+  return GetReduceRepeatSumSpr<T>(site);
+}
 
 ULPGATE_REDUCTIONS(Sum, ReduceType::SUM)
 ULPGATE_REDUCTIONS(Max, ReduceType::MAX)

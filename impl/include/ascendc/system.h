@@ -9,6 +9,9 @@ inline namespace ULPGATE_ARCH_NAMESPACE {
 inline std::int64_t GetBlockIdx(ULPGATE_SITE) { return ulpgate::block_index({"GetBlockIdx", site}); }
 inline std::int64_t GetBlockNum(ULPGATE_SITE) { return ulpgate::block_count({"GetBlockNum", site}); }
 
+inline void Trap(ULPGATE_SITE) { ulpgate::report_fault({"Trap", site}, "the kernel stopped itself"); }
+inline std::int64_t GetSystemCycle() { return 0; }
+
 inline std::int64_t GetSubBlockIdx() { return 0; }
 inline std::int64_t GetTaskRation() { return 1; }
 
@@ -17,6 +20,7 @@ inline GM_ADDR GetUserWorkspace(GM_ADDR workspace, ULPGATE_SITE) {
   GM_ADDR given = ulpgate::user_workspace({"GetUserWorkspace", site});
   return given != nullptr ? given : workspace;
 }
+inline GM_ADDR GetSysWorkSpacePtr(ULPGATE_SITE) { return GetUserWorkspace(nullptr, site); }
 inline void SetSysWorkspace(GM_ADDR /*workspace*/) {}
 
 enum class MaskMode : std::uint8_t { NORMAL, COUNTER };
@@ -44,6 +48,26 @@ void SetVectorMask(std::int32_t len, ULPGATE_SITE) {
 }
 
 inline void ResetMask(ULPGATE_SITE) { SetVectorMask<float>(~0ULL, ~0ULL, site); }
+
+struct AscendCUtils {
+  template <typename T>
+  static void SetMask(std::int32_t len, ULPGATE_SITE) {
+    SetVectorMask<T>(len, site);
+  }
+  template <typename T>
+  static void SetMask(std::uint64_t maskHigh, std::uint64_t maskLow, ULPGATE_SITE) {
+    SetVectorMask<T>(maskHigh, maskLow, site);
+  }
+  template <typename T>
+  static void SetMaskCount(ULPGATE_SITE) {
+    AscendC::SetMaskCount(site);
+  }
+  template <typename T>
+  static void SetMaskNorm(ULPGATE_SITE) {
+    AscendC::SetMaskNorm(site);
+  }
+  static constexpr std::int32_t GetC0Count(std::int32_t typeSize) { return ulpgate::block_bytes / typeSize; }
+};
 
 enum class SaturationMode : std::uint8_t { FLOAT };
 

@@ -37,8 +37,14 @@
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_AIV constexpr(true)
 
-#define ASSERT(condition) \
+#define ULPGATE_ASSERT(condition) \
   ((condition) ? void() : ::ulpgate::report_fault({"ASSERT", ::ulpgate::call_site::here()}, #condition " is false"))
+// The device compiler drops these, so operators have some that would not compile.
+#ifdef ULPGATE_BUILDS_OPERATOR
+#define ASSERT(...)
+#else
+#define ASSERT(condition) ULPGATE_ASSERT(condition)
+#endif
 
 using half = ulpgate::half;
 using bfloat16_t = ulpgate::bfloat16;

@@ -72,6 +72,10 @@ struct InferShapeContext : ExtendedKernelContext {
 // Types come from the definition, so this is only compiled against.
 struct InferDataTypeContext : ExtendedKernelContext {
   ge::DataType GetInputDataType(std::size_t index) const { return inputs.at(index).type; }
+  ge::DataType GetDynamicInputDataType(std::size_t place, std::size_t index) const {
+    return GetInputDataType(input_places.at(place).first + index);
+  }
+  ge::DataType GetOptionalInputDataType(std::size_t place) const { return GetDynamicInputDataType(place, 0); }
   ge::DataType GetOutputDataType(std::size_t index) const { return outputs.at(index).type; }
   ge::graphStatus SetOutputDataType(std::size_t index, ge::DataType type) {
     outputs.at(index).type = type;
@@ -146,6 +150,7 @@ struct TilingContext : TilingParseContext {
     blocks = count;
     return ge::GRAPH_SUCCESS;
   }
+  std::int32_t GetDeterministic() const { return 0; }
   ge::graphStatus SetScheduleMode(std::uint32_t /*mode*/) { return ge::GRAPH_SUCCESS; }
   ge::graphStatus SetNeedAtomic(bool /*needed*/) { return ge::GRAPH_SUCCESS; }
 };

@@ -44,6 +44,7 @@ enum DataType : std::int32_t {
 
 #define ULPGATE_FORMAT(name, number) FORMAT_##name = (number),
 enum Format : std::int32_t { ULPGATE_FOR_EACH_FORMAT(ULPGATE_FORMAT) };
+constexpr std::int32_t GetPrimaryFormat(std::int32_t format) { return format & 0xff; }
 #undef ULPGATE_FORMAT
 
 // -1 for a type that has no whole number of bytes.

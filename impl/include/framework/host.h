@@ -17,46 +17,12 @@
 #include <unordered_map>
 
 #include "framework/base_math.h"
+#include "framework/logging.h"
 #include "framework/op_def.h"
 #include "framework/template_keys.h"
 #include "framework/tiling_fields.h"
 #include "impl/numeric/float16.h"
 #include "tiling/tiling_api.h"
-
-namespace ulpgate {
-
-// Keeps the message, to say why the function failed.
-void log_host_error(const char* format, ...);
-
-template <class... Arguments>
-void log_host_error_at(const Arguments&... arguments) {
-  const auto plain = [](const auto& value) {
-    if constexpr (std::is_same_v<decltype(value), const std::string&>) {
-      return value.c_str();
-    } else {
-      return value;
-    }
-  };
-  log_host_error(plain(arguments)...);
-}
-
-}  // namespace ulpgate
-
-#define OP_LOGD(...) static_cast<void>(0)
-#define OP_LOGI OP_LOGD
-#define OP_LOGW OP_LOGD
-#define OP_LOGE(where, ...) ::ulpgate::log_host_error_at(__VA_ARGS__)
-#define OP_LOGE_WITHOUT_REPORT OP_LOGE
-#define OP_CHECK_IF(condition, log, action) \
-  do {                                      \
-    if (condition) {                        \
-      log;                                  \
-      action;                               \
-    }                                       \
-  } while (false)
-#define OP_TILING_CHECK OP_CHECK_IF
-#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
-  OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
 
 using errno_t = int;
 constexpr errno_t EOK = 0;
@@ -140,3 +106,14 @@ inline ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
 }
 
 }  // namespace Ops::Base
+
+// Each of the vendor's repositories has these two in a namespace of its own.
+#define ULPGATE_TILING_UTILITIES(Repository) \
+  namespace Ops::Repository::OpTiling {      \
+  using Base::EnsureNotScalar;               \
+  using Base::IsRegbaseSocVersion;           \
+  }
+ULPGATE_TILING_UTILITIES(Math)
+ULPGATE_TILING_UTILITIES(NN)
+ULPGATE_TILING_UTILITIES(Cv)
+ULPGATE_TILING_UTILITIES(Transformer)

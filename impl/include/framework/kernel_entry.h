@@ -69,7 +69,7 @@ Data read_tiling_data(const void* bytes) {
 #define __vector__
 #define __inline__ inline
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
-#define ascendc_assert(condition, ...) ASSERT(condition)
+#define ascendc_assert(condition, ...) ULPGATE_ASSERT(condition)
 
 enum CoreType : std::uint8_t { MIX, AIC, AIV };
 constexpr CoreType g_coreType = AIV;

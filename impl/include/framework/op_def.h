@@ -194,6 +194,8 @@ class function_registration {
 #define OP_ADD(Op, ...) \
   [[maybe_unused]] static const bool ulpgate_defined_##Op = ::ulpgate::register_definition(Op(#Op))
 #define IMPL_OP_OPTILING(Op) [[maybe_unused]] static auto ulpgate_tiling_of_##Op = ::ulpgate::function_registration(#Op)
+#define DEVICE_IMPL_OP_OPTILING(Op) \
+  [[maybe_unused]] static auto ulpgate_device_tiling_of_##Op = ::ulpgate::function_registration(#Op)
 #define IMPL_OP_INFERSHAPE(Op) \
   [[maybe_unused]] static auto ulpgate_shapes_of_##Op = ::ulpgate::function_registration(#Op)
 #define IMPL_OP(Op) [[maybe_unused]] static auto ulpgate_functions_of_##Op = ::ulpgate::function_registration(#Op)

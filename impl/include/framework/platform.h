@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace fe {
 
@@ -13,6 +14,10 @@ struct PlatFormInfos {
   std::uint32_t system_workspace_bytes = 0;
 
   std::uint32_t GetCoreNum() const { return cores; }
+  // The model has none of the platform file's texts, which mostly describe the cube unit.
+  bool GetPlatformRes(const std::string& /*section*/, const std::string& /*key*/, std::string& /*value*/) const {
+    return false;
+  }
 };
 
 }  // namespace fe
@@ -60,6 +65,7 @@ class PlatformAscendC {
 
   std::uint32_t GetCoreNum() const { return platform_.cores; }
   std::uint32_t GetCoreNumAiv() const { return platform_.cores; }
+  std::uint32_t GetCoreNumVector() const { return 0; }  // The separate vector cores of 2002 are not modelled.
   // From 2201 on, two vector cores share a cube core.
   std::uint32_t GetCoreNumAic() const {
     return platform_.arch == 2201 || platform_.register_based ? (platform_.cores + 1) / 2 : platform_.cores;
