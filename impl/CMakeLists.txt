@@ -14,3 +14,7 @@ target_link_libraries(ulpgate_ascendc PRIVATE $<BUILD_INTERFACE:ulpgate_highway>
 
 # GCC would otherwise gather the interleaved polynomials of Exp and Ln back into one chain each.
 set_source_files_properties(lanes/float_kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+# It would also stage a call's tail with `rep stos`, which takes longer to start than the rest of a short call.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(lanes/run_lanes.cpp PROPERTIES COMPILE_OPTIONS -mstringop-strategy=libcall)
+endif()

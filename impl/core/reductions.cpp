@@ -164,8 +164,11 @@ void run_total_reduction(const vector_call& call, bool with_index) {
   if (in_sequence) {
     if (state.trace != nullptr) state.trace->has_unpublished_sum = true;
     const instruction accumulate = add();
-    for (std::int64_t next = 1; next < partials; ++next)
-      run_lanes(accumulate, lanes.data(), {{{lanes.data()}, {&lanes[next * size]}}}, 1);
+    // A float sum never saturates, so only the last addition, which settles a NaN's bits, needs the lanes.
+    std::int64_t next = 1;
+    auto* floats = reinterpret_cast<float*>(lanes.data());
+    for (; call.kind.type == dtype::f32 && next + 1 < partials; ++next) floats[0] += floats[next];
+    for (; next < partials; ++next) run_lanes(accumulate, lanes.data(), {{{lanes.data()}, {&lanes[next * size]}}}, 1);
     std::memcpy(&(state.registers.accumulator = 0), lanes.data(), size);
   } else if (partials > 1) {
     if (uses_work) std::memcpy(work.data, lanes.data(), partials * size);

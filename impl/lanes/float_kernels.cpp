@@ -17,7 +17,6 @@ namespace {
   transform<T, T, arity>(job, [=] operands HWY_ATTR { return expression; })
 #define ULPGATE_UNARY(expression) ULPGATE_RAW(1, (floats x), with_generated_nan(expression))
 #define ULPGATE_BINARY(expression) ULPGATE_RAW(2, (floats a, floats b), with_generated_nan(expression))
-#define ULPGATE_TERNARY(expression) ULPGATE_RAW(3, (floats a, floats b, floats c), with_generated_nan(expression))
 
 // Stores function(even lanes, odd lanes) of a source twice as long as the result.
 template <class T, class Function>
@@ -53,8 +52,6 @@ void run_float_only(const instruction& step, const lane_job& job) {
   const unit<T> u{step.flush, false};
   const bool early = step.early_div;
   switch (step.code) {
-    case opcode::multiply_add: return ULPGATE_TERNARY(hn::Add(hn::Mul(a, b), c));
-    case opcode::fused_multiply_add: return ULPGATE_TERNARY(fused(a, b, c));
     case opcode::sqrt_refined: return ULPGATE_UNARY(sqrt_refined(u, x));
     case opcode::rsqrt_refined: return ULPGATE_UNARY(rsqrt_refined(u, x));
     case opcode::div_compensated: return ULPGATE_BINARY(div_compensated(u, a, b, early));
@@ -120,7 +117,6 @@ void run_any(const instruction& step, const lane_job& job) {
 #undef ULPGATE_RAW
 #undef ULPGATE_UNARY
 #undef ULPGATE_BINARY
-#undef ULPGATE_TERNARY
 
 }  // namespace
 
