@@ -171,6 +171,7 @@ HWY_NOINLINE void transform_values(const lane_job job, const Function function) 
     const From* a = static_cast<const From*>(job.sources[0]) + (at & job.index_masks[0]);
     To out[lane_group];
     if constexpr (Arity == 1) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8_t is a number here.
       for (std::size_t lane = 0; lane < lane_group; ++lane) out[lane] = static_cast<To>(function(a[lane]));
     } else {
       const From* b = static_cast<const From*>(job.sources[1]) + (at & job.index_masks[1]);

@@ -70,7 +70,7 @@ template <class Word>
 void select(const lane_job job) {
   const hn::CappedTag<Word, lane_group> d;
   Word powers[lane_group];
-  for (std::size_t lane = 0; lane < lane_group; ++lane) powers[lane] = static_cast<Word>(1U << lane);
+  for (std::size_t lane = 0; lane < lane_group; ++lane) powers[lane] = static_cast<Word>(1ULL << lane);
   for (std::size_t group = 0; group < job.count; group += lane_group) {
     std::uint16_t word = 0;
     std::memcpy(&word, static_cast<const std::byte*>(job.sources[2]) + group / 8, sizeof word);

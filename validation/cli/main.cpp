@@ -122,6 +122,9 @@ class command_line {
     sub.add_option("--threads", given_.threads, "Threads; the default is one per processor")
         ->check(CLI::Range(0, 4096));
     add_text(sub, "--isa", isa_, "The host's instruction set; `list` names them", "NAME");
+  }
+
+  void add_capture(CLI::App& sub) {
     add_path(sub, "--capture", capture_, "Use a device's own f16 tables, from `probe`");
   }
 
@@ -201,6 +204,7 @@ class command_line {
     measuring.preparse_callback([this](std::size_t) { given_.out = default_report; });
     add_limits(measuring);
     add_host(measuring);
+    add_capture(measuring);
 
     CLI::App& gating = add("gate", gate, "Pass or fail results against the contract and the baseline",
                            "gate ulpgate-report/results.json --require full");
@@ -235,6 +239,7 @@ class command_line {
     add_text(sub, "--dtype", options.dtype, "The type, where a file does not say or was widened", "TYPE");
     add_text(sub, "--shape", options.shape, "The results' shape, where every file is raw and padded", "6x7");
     add_host(sub);
+    add_capture(sub);
   }
 
   void add_dump_commands() {
@@ -281,7 +286,7 @@ class command_line {
         "--sample", [this](std::uint64_t index) { given_.sample = index; },
         "For a sum or Welford: a sample's index in the results");
     add_depth(explaining);
-    add_path(explaining, "--capture", capture_, "Use a device's own f16 tables, from `probe`");
+    add_capture(explaining);
 
     CLI::App& listing = add("list", list, "Show the architectures, ops, types and instruction sets", "list --op rsqrt");
     add_filter(listing);

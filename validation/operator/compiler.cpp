@@ -152,8 +152,7 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
     return product;
   }
 
-  const fs::path fresh =
-      cache_ / fmt::format("{}-{}-{}{}", getpid(), gettid(), now.time_since_epoch().count(), extension);
+  fs::path fresh = cache_ / fmt::format("{}-{}-{}{}", getpid(), gettid(), now.time_since_epoch().count(), extension);
   const fs::path fresh_rule = fresh.string() + ".d";
   const program_output built =
       run_program(command + words{source, "-MMD", "-MT", "product", "-MF", fresh_rule, "-o", fresh});
@@ -162,7 +161,7 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
     if (supply(missing_header(built.text))) return cached(arguments, source, extension, salt);
     explain_failure(command, source, built.text);
   }
-  const fs::path product = product_of(fresh_rule);
+  fs::path product = product_of(fresh_rule);
   // A file that was saved during the build may not be the one that was compiled.
   for (const std::string& file : prerequisites(read_text(fresh_rule))) {
     if (fs::last_write_time(file) > now && fs::last_write_time(file) <= fs::file_time_type::clock::now()) return fresh;

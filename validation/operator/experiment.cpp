@@ -111,7 +111,7 @@ std::optional<shape_type> experiment::given_shape(const std::string& name, std::
   if (texts.empty() && std::ranges::any_of(op.inputs, is_scalar)) return shape_type{1};
   if (texts.empty()) texts = shapes_.all("");
   if (texts.empty()) return {};
-  const std::optional<shape_type> shape = shape_option(texts[std::min(shape_set, texts.size() - 1)]);
+  std::optional<shape_type> shape = shape_option(texts[std::min(shape_set, texts.size() - 1)]);
   if (!shape || element_count(*shape) == 0) throw usage_error("--shape must have at least one element");
   return shape;
 }

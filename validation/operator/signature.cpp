@@ -43,7 +43,8 @@ std::vector<std::string> chosen_chips(const ops::OpDef& definition, const operat
     throw usage_error("{} declares no chip that ulpgate knows; choose one with --arch", definition.cores.op);
   const auto id_of = [](const std::string& chip) { return architecture_named(chip).id; };
   std::ranges::stable_sort(chips, {}, id_of);
-  chips.erase(std::ranges::unique(chips, {}, id_of).begin(), chips.end());
+  const auto same = [&](const std::string& a, const std::string& b) { return id_of(a) == id_of(b); };
+  chips.erase(std::unique(chips.begin(), chips.end(), same), chips.end());
   return chips;
 }
 
