@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (value.unknown || (!isnan(centre) && !std::isfinite(radius))) continue;
       if (value.is_nan() != isnan(centre) || value.low > centre + reach || value.high < centre - reach) std::abort();
     }
-    expand(parsed, 0.75, 0x1p-24, 4096);
+    expand(parsed, evenly_spaced(0.75, 0x1p-24, 4096), 4096);
   } catch (const formula_error&) {  // A clear refusal.
   }
   return 0;
