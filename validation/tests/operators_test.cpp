@@ -156,6 +156,7 @@ BOOST_AUTO_TEST_CASE(what_real_operators_do_and_a_device_forgives) {
         "#ifndef ONCE\n#define ONCE\nstruct SiluTilingData {");
   plant("silu/op_kernel/silu_tiling.h", "};", "};\n#endif");
   plant("silu/op_kernel/silu_tiling.h", "#pragma once", "");
+  plant_in_silu("GetBlockIdx() *", "(likely(block_num > 0) ? block_idx : ONE_BLK_FLOAT_NUM) *");
   plant("silu/op_host/silu.cpp", "AICore()",
         "SetInferShape([](gert::InferShapeContext*) { return ge::GRAPH_SUCCESS; }).AICore()");
   plant_in_silu(

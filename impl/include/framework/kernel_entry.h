@@ -66,6 +66,8 @@ Data read_tiling_data(const void* bytes) {
 #define KERNEL_TASK_TYPE_DEFAULT(type)
 #define KERNEL_TASK_TYPE(key, type)
 
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
 #define __vector__
 #define __inline__ inline
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
@@ -74,10 +76,23 @@ Data read_tiling_data(const void* bytes) {
 enum CoreType : std::uint8_t { MIX, AIC, AIV };
 constexpr CoreType g_coreType = AIV;
 
+template <std::int64_t (*Read)(ulpgate::call_site)>
+struct ulpgate_built_in_variable {
+  operator std::int64_t() const { return Read(ulpgate::call_site::here()); }
+};
+constexpr ulpgate_built_in_variable<AscendC::GetBlockIdx> block_idx{};
+constexpr ulpgate_built_in_variable<AscendC::GetBlockNum> block_num{};
+
 namespace AscendC {
 using ::AIC;
 using ::AIV;
 using ::g_coreType;
+
+// Internal to the vendor's headers, but its own operators use them.
+constexpr std::uint32_t ONE_BLK_FLOAT_NUM = 8;
+constexpr std::uint32_t ONE_BLK_HALF_NUM = 16;
+constexpr std::uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
+constexpr std::uint32_t ONE_REPEAT_HALF_SIZE = 128;
 
 template <typename... Arguments>
 void printf(const char* /*format*/, const Arguments&...) {}

@@ -41,6 +41,7 @@ void log_host_error_at(const Arguments&... arguments) {
 #define VECTOR_INNER_ERR_REPORT_TILIING OP_LOGE
 
 // The same, as the older repositories spell them.
+#define AlogCheckDebugLevel(...) 0
 #define OPS_LOG_D OP_LOGD
 #define OPS_LOG_I OP_LOGD
 #define OPS_LOG_W OP_LOGD
