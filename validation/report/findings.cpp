@@ -39,7 +39,8 @@ std::string inaccuracy_of(const cell_list& of_op) {
   std::vector<std::string> errors;
   for (const cell* one : of_op)
     errors.insert(errors.begin(), fmt::format("{} ULP in {}", ulps(one->measured.max_ulp()), one->key.dtype));
-  std::string cause;
+  const cell& widest = *of_op.back();
+  std::string cause = fmt::format(" In {}, {}.", widest.key.dtype, describe(widest, widest.measured.worst.value()));
   for (const trait_text& text : trait_texts().first(2)) {
     if (of_op.front()->has_trait(text.trait)) cause = fmt::format(" {}", text.meaning);
   }
@@ -102,7 +103,7 @@ std::vector<std::string> findings(const results& run, const std::string& arch) {
   if (!having(plain, outcome::saturated).empty())
     sentences.emplace_back("f16 results saturate by default: infinities become 65504 or -65504, and NaN becomes 0.");
   add(having(plain, outcome::out_of_domain), outcome::out_of_domain,
-      "Inputs beyond the vendor's stated range give wrong results");
+      "Results beyond the vendor's stated range are not scored, and can be far off,");
   add(having(plain, outcome::zero_sign), outcome::zero_sign, "A zero can lose its sign");
   const cell_list cancelling =
       those(defaults, [](const cell& one) { return one.measured.worst_scaled && one.measured.max_ulp() > 1000; });

@@ -145,7 +145,7 @@ std::string arch_page(const results& run, const verdict& judged, const arch_entr
     page += "## What matters on this chip\n\n" + bullets(sentences);
   if (has_plot) page += fmt::format("![Largest error by the input's magnitude](plots/{}.svg)\n\n", file_stem(arch.id));
 
-  page += "## Cells\n\n";
+  if (std::ranges::any_of(all, [](const cell* one) { return one->measured.count != 0; })) page += "## Cells\n\n";
   if (!sections[0].empty()) page += cell_table(sections[0], judged);
   const char* titles[] = {"", "Config algorithms, saturation and other variants", "Integer and bitwise ops", "Casts"};
   for (std::size_t at = 1; at < std::size(sections); ++at) {

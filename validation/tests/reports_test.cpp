@@ -54,7 +54,8 @@ BOOST_AUTO_TEST_CASE(pages_open_with_what_matters_and_mark_what_is_missing) {
   BOOST_TEST(mentions(read("full/2201.md"), {"rsqrt is off by up to 46,073 ULP in f32", "via float",
                                              "| neg | f16 bf16 f32", "the chip lacks this op", "promises no bound"}));
   BOOST_TEST(
-      mentions(read("full/3510.md"), {"Subnormals are flushed to zero in div, exp, ln, reciprocal, rsqrt and sqrt"}));
+      mentions(read("full/3510.md"),
+               {"Subnormals are flushed to zero in div, exp, ln, reciprocal, rsqrt, sigmoid, silu, sqrt and tanh"}));
   BOOST_TEST(
       mentions(read("full/2002.md"), {"2201 stands in", "saturate by default", "beyond the vendor's stated range"}));
 }
