@@ -41,6 +41,9 @@ class element_sampler {
     const bool every_input =
         plan_.options.full_depth && samples_[0].can_be_exhaustive && size_of(inputs_[0]->type) == 4;
     run_lengths();
+    for (output_samples& each : samples_) {
+      if (differing_ != 0) each.judged_apart.push_back({first_differing_, table_->size()});
+    }
     if (plan_.has_bounded_steps()) run_other_roundings();
     if (every_input) leave_to_full_sweep();
   }

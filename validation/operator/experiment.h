@@ -58,6 +58,11 @@ class experiment {
   std::size_t refusals_ = 0;
 };
 
+struct row_range {
+  std::uint64_t first = 0;
+  std::uint64_t end = UINT64_MAX;
+};
+
 // The results for one output, beside what its reference is computed from.
 struct output_samples {
   std::string output;
@@ -67,6 +72,7 @@ struct output_samples {
   std::vector<std::byte> results;
   std::array<std::vector<std::byte>, other_roundings.size()> other_results;  // For the first rows, or none.
   std::map<std::uint64_t, std::string> origins;  // From each of these rows on, where the results come from.
+  std::vector<row_range> judged_apart;           // Each launch, or the results that changed with their place.
 
   bool can_be_exhaustive = false;
   bool exhaustive = false;

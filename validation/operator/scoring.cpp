@@ -13,28 +13,25 @@
 namespace ulpgate {
 namespace {
 
-// The rows from `first` on, as far as there are results.
+// Those of the rows that have results.
 measurement sweep_rows(const scoring_task& task, const output_samples& samples, const std::vector<std::byte>& results,
-                       std::uint64_t first, const sweep_options& options) {
+                       row_range rows, const sweep_options& options) {
   const std::size_t size = size_of(task.rules.result);
   const input_set all = inputs_from(samples.inputs);
-  const input_set rows{results.size() / size - first,
-                       [&](std::uint64_t from, std::size_t count, std::span<void* const> inputs) {
-                         all.fill(first + from, count, inputs);
-                       }};
-  return sweep(
-      task, rows,
-      [&](std::uint64_t from, std::size_t count, std::span<const void* const>, void* out) {
-        std::memcpy(out, &results[(first + from) * size], count * size);
-      },
-      options);
+  const auto fill = [&](std::uint64_t from, std::size_t count, std::span<void* const> inputs) {
+    all.fill(rows.first + from, count, inputs);
+  };
+  const auto copy = [&](std::uint64_t from, std::size_t count, std::span<const void* const>, void* out) {
+    std::memcpy(out, &results[(rows.first + from) * size], count * size);
+  };
+  return sweep(task, {std::min<std::uint64_t>(rows.end, results.size() / size) - rows.first, fill}, copy, options);
 }
 
 // Says in each element which launch it is from, and renumbers it from `new_first`.
-void locate(measurement& measured, const output_samples& samples, std::uint64_t new_first) {
+void locate(measurement& measured, const output_samples& samples, std::uint64_t first_row, std::uint64_t new_first) {
   const auto place = [&](std::optional<element>& found) {
     if (!found) return;
-    const std::uint64_t row = samples.first_beyond_sweep + found->index;
+    const std::uint64_t row = first_row + found->index;
     if (auto origin = samples.origins.upper_bound(row); origin != samples.origins.begin()) {
       --origin;
       found->note = origin->second.empty() || origin->second.starts_with("at index")
@@ -91,32 +88,46 @@ class standard_tally {
   std::vector<standard_sums> parts_;
 };
 
-void judge(cell& scored, const operator_options& options, const std::optional<standard>& rule,
-           const standard_verdict& by_rule) {
+void judge_in_ulps(cell& scored, const operator_options& options, bool has_standard) {
   operator_record& record = scored.record.value();
   limit allowed;
   allowed.counts.values.fill(any_count);
   allowed.counts[outcome::undecided] = 0;
-  if (options.max_ulp || (!rule && !options.has_contract)) {
-    allowed.max_ulp = options.max_ulp.value_or(0);
+  if (options.max_ulp || (!has_standard && !options.has_contract)) {
+    const double most = options.max_ulp.value_or(0);
+    const bool scaled = scored.measured.worst_scaled.has_value();
+    (scaled ? allowed.max_scaled_ulp : allowed.max_ulp) = most;
     allowed.counts[outcome::special_mismatch] = 0;
-    record.criterion = *allowed.max_ulp == 0 ? "exact results"
-                                             : fmt::format("at most {} ULP and no special mismatch", *allowed.max_ulp);
+    record.criterion =
+        most == 0 ? "exact results"
+                  : fmt::format("at most {} ULP{} and no special mismatch", most, scaled ? " of the scale" : "");
   }
   for (const failure& breach : breaches(scored, allowed))
     record.objections.push_back(breach.cause + (breach.input.empty() ? "" : ": " + breach.input));
-  if (!rule) return;
-  record.criterion += (record.criterion.empty() ? "" : ", and ") +
-                      (rule->kind == standard_kind::ratio
-                           ? fmt::format("CANN L{} ratios against the correctly rounded results", rule->level)
-                           : rule->title);
-  if (by_rule.passed) return;
-  const measurement& measured = scored.measured;
+}
+
+// Empty if it passed.
+std::string objection_to(const cell& scored, const measurement& measured, const standard_tally& tally) {
+  const standard_verdict judged = tally.verdict(measured.count);
+  if (judged.passed) return "";
   const std::optional<element>& special = measured.first[outcome::special_mismatch];
   const std::optional<element>& witness = special ? special : measured.worst;
-  record.objections.push_back(
-      by_rule.text +
-      (witness ? fmt::format("; {} {}", special ? "the first:" : "the worst:", describe(scored, *witness)) : ""));
+  return judged.text +
+         (witness ? fmt::format("; {} {}", special ? "the first:" : "the worst:", describe(scored, *witness)) : "");
+}
+
+// The mixed standard lets a share of the results be wrong, and a short launch must not hide among long ones.
+std::string objection_to_a_part(const cell& scored, const scoring_task& task, const output_samples& samples,
+                                const standard& rule) {
+  for (const row_range rows : samples.judged_apart) {
+    standard_tally tally(rule, task.rules.result);
+    sweep_options options{.threads = 1};
+    tally.watch(options, rows.end - rows.first);
+    measurement part = sweep_rows(task, samples, samples.results, rows, options);
+    locate(part, samples, rows.first, 0);
+    if (std::string objection = objection_to(scored, part, tally); !objection.empty()) return objection;
+  }
+  return "";
 }
 
 }  // namespace
@@ -159,18 +170,29 @@ cell score_output(const experiment& plan, const output_samples& samples, cell bl
   }
   sweep_options watched = options;
   if (rule) tally.watch(watched, samples.inputs->size());
-  measurement rows = sweep_rows(task, samples, samples.results, samples.first_beyond_sweep, watched);
-  locate(rows, samples, swept);
+  measurement rows = sweep_rows(task, samples, samples.results, {samples.first_beyond_sweep}, watched);
+  locate(rows, samples, samples.first_beyond_sweep, swept);
   scored.measured.merge(rows);
 
   if (plan.has_bounded_steps() && !samples.other_results.back().empty()) {
     auto& spread = scored.record.value().spread.emplace();
     for (std::size_t way = 0; way < spread.size(); ++way) {
-      const measurement other = sweep_rows(task, samples, samples.other_results[way], 0, options);
+      const measurement other = sweep_rows(task, samples, samples.other_results[way], {}, options);
       spread[way] = task.scale ? other.max_scaled_ulp() : other.max_ulp();
     }
   }
-  judge(scored, plan.options, rule, rule ? tally.verdict(scored.measured.count) : standard_verdict{true, ""});
+  judge_in_ulps(scored, plan.options, rule.has_value());
+  if (!rule) return scored;
+
+  operator_record& record = scored.record.value();
+  record.criterion += record.criterion.empty() ? "" : ", and ";
+  record.criterion += rule->kind == standard_kind::ratio
+                          ? fmt::format("CANN L{} ratios against the correctly rounded results", rule->level)
+                          : rule->title;
+  std::string objection = objection_to(scored, scored.measured, tally);
+  if (objection.empty() && rule->kind == standard_kind::mixed)
+    objection = objection_to_a_part(scored, task, samples, *rule);
+  if (!objection.empty()) record.objections.push_back(objection);
   return scored;
 }
 

@@ -91,8 +91,9 @@ class tensor_sampler {
     std::map<std::size_t, std::size_t> scored;  // From a place among the outputs to one among the samples.
     for (std::size_t at = 0; at < call.outputs.size(); ++at) {
       if (output_samples* added = add(call, call.outputs[at], exact[at])) {
-        added->origins[added->inputs->size() - call.outputs[at].values()] =
-            fmt::format("with {}{}", call.text(), family);
+        const row_range rows{added->inputs->size() - call.outputs[at].values(), added->inputs->size()};
+        added->judged_apart.push_back(rows);
+        added->origins[rows.first] = fmt::format("with {}{}", call.text(), family);
         scored[at] = added - samples_.data();
       }
     }

@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(the_older_style_with_attributes_keys_and_padding) {
   BOOST_TEST(!cells()[0].record.value().spread);
   BOOST_TEST(ends_with(kernel(add_scaled, "--attr alpha=0.3 --max-ulp 0.5 --range -9,9"), 1,
                        {"alpha=0.3", "exceeds the limit of 0.5", "never ran: 1"}));
-  BOOST_TEST(cells()[0].measured.max_scaled_ulp() <= 1.5);
+  BOOST_TEST(ends_with(kernel(add_scaled, "--attr alpha=0.3 --max-ulp 1.5 --range -9,9"), 0, {"1.5 ULP of the scale"}));
 }
 
 BOOST_AUTO_TEST_CASE(files_go_in_and_come_out) {
@@ -111,6 +111,16 @@ BOOST_AUTO_TEST_CASE(a_tail_that_is_stale) {
   plant_in_silu("Compute(wide, wide, count);", "Compute(wide, wide, count / 8 * 8);");
   BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 1,
                        {"differed from what the same inputs gave at another place", "at index 0 with --shape 1 "}));
+}
+
+// Each error is below the standard's cap, and they are far fewer than 1% of all results.
+BOOST_AUTO_TEST_CASE(a_slightly_wrong_short_launch_does_not_hide_among_long_ones) {
+  plant_in_silu("Div(y, x, divisor, count);", "Div(y, x, divisor, count); if (count == 1) Adds(y, y, 0.005F, 1);");
+  BOOST_TEST(
+      ends_with(kernel(silu, "--dtype f32 --range -1,1"), 1, {"outside the tolerance", "at index 0 with --shape 1 "}));
+  plant("rms_norm/op_kernel/rms_norm.cpp", "Store(y_[at]",
+        "if (tiling.length == 63) Adds(values, values, 0.005F, count); Store(y_[at]");
+  BOOST_TEST(ends_with(kernel(rms_norm), 1, {"of 63 outside the tolerance", "with --shape 63 "}));
 }
 
 BOOST_AUTO_TEST_CASE(overflows_of_a_local_and_of_a_global_buffer) {
