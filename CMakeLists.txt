@@ -71,6 +71,7 @@ add_subdirectory(validation)
 
 if(ULPGATE_TESTS)
   add_subdirectory(docs/examples)
+  add_subdirectory(docs/examples/operators)
   foreach(example kernel function_test libm_table)
     ulpgate_own_code(example_${example})
   endforeach()

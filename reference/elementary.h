@@ -12,7 +12,6 @@ struct monotone_function {
   double range[2];
   double known_input;  // The one input whose result is rational, apart from those of exp2, log2 and log10.
   double known_result;
-  bool decreasing = false;
 };
 
 constexpr monotone_function monotone_facts(operation code) {
@@ -27,12 +26,12 @@ constexpr monotone_function monotone_facts(operation code) {
     case operation::log1p: return {{-1, inf}, {-inf, inf}, 0, 0};
     case operation::asin:
     case operation::atanh: return {{-1, 1}, {-inf, inf}, 0, 0};
-    case operation::acos: return {{-1, 1}, {0, inf}, 1, 0, true};
+    case operation::acos: return {{-1, 1}, {0, inf}, 1, 0};
     case operation::cosh: return {{0, inf}, {1, inf}, 0, 1};
     case operation::tanh:
     case operation::erf: return {{-inf, inf}, {-1, 1}, 0, 0};
     case operation::acosh: return {{1, inf}, {0, inf}, 1, 0};
-    case operation::erfc: return {{-inf, inf}, {0, 2}, 0, 1, true};
+    case operation::erfc: return {{-inf, inf}, {0, 2}, 0, 1};
     default: return {{-inf, inf}, {-inf, inf}, 0, 0};  // atan, sinh, asinh
   }
 }

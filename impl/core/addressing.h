@@ -51,7 +51,6 @@ class strided_lanes {
   }
   std::uint32_t active_bytes(const lane_mask& mask, int index) const;
 
-  bool has_adjacent_blocks() const { return block_stride_ == 1; }
   bool is_contiguous(const lane_plan& plan) const {
     return block_stride_ == 1 && (repeat_stride_ == blocks_ || plan.repeats <= 1);
   }
