@@ -11,8 +11,8 @@ file(CONFIGURE OUTPUT suite_ops.h CONTENT "${op_includes}#define ULPGATE_FOR_EAC
 
 set(table ${PROJECT_SOURCE_DIR}/impl/arch/table.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
-file(STRINGS ${table} rows REGEX "^ +rows::.*\\([0-9]+")
-list(TRANSFORM rows REPLACE "^[^(]*\\(([0-9]+).*" "\\1" OUTPUT_VARIABLE archs)
+file(STRINGS ${table} rows REGEX "^ +rows::")
+list(TRANSFORM rows REPLACE "^[^\"]*[( ]([0-9]+)[,)].*" "\\1" OUTPUT_VARIABLE archs)
 list(TRANSFORM archs REPLACE ".+" " X(\\0)" OUTPUT_VARIABLE arch_calls)
 list(JOIN arch_calls "" arch_calls)
 file(CONFIGURE OUTPUT suite_archs.h CONTENT "#define ULPGATE_FOR_EACH_ARCH(X)${arch_calls}\n")
