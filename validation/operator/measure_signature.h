@@ -1,0 +1,14 @@
+// Runs and scores an operator on one chip, with one combination of types.
+#pragma once
+
+#include "validation/operator/signature.h"
+
+namespace ulpgate {
+
+// With nothing measured.
+cell blank_cell(const signature& op, const operator_options& options);
+
+// A cell for each output. Throws refused_call if the operator takes none of the shapes.
+std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options);
+
+}  // namespace ulpgate
