@@ -55,7 +55,8 @@ struct architecture {
   std::uint32_t stack_end = 0;        // Where PopStackBuffer's tensor ends.
   std::uint32_t tiling_ub_bytes = 0;  // What the platform tells a tiling function.
   std::uint32_t system_workspace_bytes = 16 << 20;
-  int cores = 0;  // Vector cores of the usual chip. Published only for 2201 and 3510.
+  std::uint32_t spare_global_bytes = 0;  // What aclrtMalloc adds to a size, after rounding it up to 32 bytes.
+  int cores = 0;                         // Vector cores of the usual chip. Published only for 2201 and 3510.
 
   type_set types[api_count][3] = {};  // By call_form.
 

@@ -47,6 +47,7 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = false;
   row.count_leaves = mask_after_count::reset;
   row.compare_ignores_mask = true;
+  row.spare_global_bytes = 32;
   row.cores = 40;
   row.set_ub_kib(192);
   row.stack_end -= 128;  // A message slot sits at the end.

@@ -17,6 +17,11 @@ struct call_site {
   }
 };
 
+// By the file's name, of which each module has a copy.
+inline bool operator==(const call_site& a, const call_site& b) {
+  return a.line == b.line && __builtin_strcmp(a.file, b.file) == 0;
+}
+
 struct caller {
   const char* name;  // Of the API function.
   call_site site;
@@ -38,7 +43,7 @@ struct global_view {
   std::byte* data = nullptr;
   std::int64_t first = INT64_MIN / 2;
   std::int64_t end = INT64_MAX / 2;
-  std::int64_t padding = 0;  // How many of the last bytes only fill the tensor up to a multiple of 32.
+  std::int64_t padding = 0;  // How many of the last bytes are the allocator's padding.
 };
 
 [[noreturn]] void report_fault(const caller& from, const char* rule);

@@ -69,11 +69,11 @@ void run_compare(const vector_call& call) {
     check_tensor(state, call.from, "dst", call.result.tensor, bytes);
   value_operands values(state, call, plan, bytes);
   const instruction step = state.select(call.kind);
-  if (counted) return run_lanes(step, bits, values.from_repeat(0), call.lanes.count);
+  if (counted) return state.run(step, bits, values.from_repeat(0), call.lanes.count);
 
   for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
     lane_mask found;
-    run_lanes(step, found.words.data(), values.from_repeat(repeat), plan.lanes_per_repeat);
+    state.run(step, found.words.data(), values.from_repeat(repeat), plan.lanes_per_repeat);
     for (std::size_t word = 0; word < found.words.size(); ++word) found.words[word] &= plan.mask_of(repeat).words[word];
     std::memcpy(bits != nullptr ? bits + repeat * bytes_per_repeat : state.registers.compare_mask, found.words.data(),
                 bytes_per_repeat);
@@ -101,9 +101,9 @@ void run_select(const vector_call& call, bool one_repeat_of_bits) {
   for (std::int64_t repeat = 0; repeat < (at_once ? 1 : plan.repeats); ++repeat) {
     lane_sources lanes = values.from_repeat(repeat);
     lanes[2] = {bits + (one_repeat_of_bits ? 0 : repeat * plan.lanes_per_repeat / 8)};
-    if (at_once) return run_lanes(step, call.result.tensor.data, lanes, count);
+    if (at_once) return state.run(step, call.result.tensor.data, lanes, count);
     alignas(64) std::byte chosen[repeat_bytes] = {};
-    run_lanes(step, chosen, lanes, plan.mask_of(repeat).end());
+    state.run(step, chosen, lanes, plan.mask_of(repeat).end());
     result.scatter(plan, repeat, 1, chosen);
   }
 }

@@ -5,6 +5,14 @@
 #include <algorithm>
 
 namespace ulpgate {
+namespace {
+
+template <class Entry>
+void add_distinct(std::vector<Entry>& list, const Entry& entry) {
+  if (std::ranges::find(list, entry) == list.end()) list.push_back(entry);
+}
+
+}  // namespace
 
 thread_local core* core::running = nullptr;
 
@@ -13,20 +21,14 @@ core& core::current(const caller& from) {
   return *running;
 }
 
-void instruction_trace::add(const instruction& step) {
-  if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
-}
-
-void instruction_trace::add(const padding_access& access) {
-  const auto same = [&](const padding_access& known) {
-    return known.site.line == access.site.line && known.writes == access.writes;
-  };
-  if (std::ranges::none_of(overruns, same)) overruns.push_back(access);
-}
+void instruction_trace::add(const instruction& step) { add_distinct(steps, step); }
+void instruction_trace::add(const padding_access& access) { add_distinct(overruns, access); }
+void instruction_trace::add(const narrowing_cast& cast) { add_distinct(narrowing_casts, cast); }
 
 void instruction_trace::merge(const instruction_trace& other) {
   for (const instruction& step : other.steps) add(step);
   for (const padding_access& access : other.overruns) add(access);
+  for (const narrowing_cast& cast : other.narrowing_casts) add(cast);
   longest_load = std::max(longest_load, other.longest_load);
   if (exhaustion.empty()) exhaustion = other.exhaustion;
   has_atomics = has_atomics || other.has_atomics;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "impl/arch/selection.h"
@@ -16,12 +17,21 @@ namespace ulpgate {
 struct padding_access {
   call_site site;
   bool writes;
+  bool operator==(const padding_access&) const = default;
+};
+
+// A kernel's own Cast to a float type that lacks some of the source's values, in a mode that has a bias.
+struct narrowing_cast {
+  call_site site;
+  rounding mode;
+  bool operator==(const narrowing_cast&) const = default;
 };
 
 // What launches were seen to do. Each list holds distinct entries, in order of first use.
 struct instruction_trace {
   std::vector<instruction> steps;
-  std::vector<padding_access> overruns;  // Past a global tensor's end, but within its last 32 bytes.
+  std::vector<narrowing_cast> narrowing_casts;
+  std::vector<padding_access> overruns;  // Past a global tensor's end, but within its allocation's padding.
   std::string exhaustion;                // The first InitBuffer that did not fit, as its fault would read.
   std::int64_t longest_load = 0;         // In bytes.
   bool has_atomics = false;
@@ -29,12 +39,18 @@ struct instruction_trace {
 
   void add(const instruction& step);
   void add(const padding_access& access);
+  void add(const narrowing_cast& cast);
   void merge(const instruction_trace& other);
 };
 
 // Results that a device returned for every half input of some instructions.
 struct device_tables {
   std::vector<std::pair<instruction, std::vector<std::uint16_t>>> tables;
+};
+
+// Takes the place of run_lanes for a launch, to watch its instructions or to change their results.
+struct lane_interceptor {
+  std::function<void(const instruction& step, void* result, const lane_sources& sources, std::size_t count)> run;
 };
 
 class block_scheduler;
@@ -51,6 +67,11 @@ struct core {
 
   // Selects, and records, the instruction for a call.
   instruction select(const call_kind& kind) const;
+
+  void run(const instruction& step, void* result, const lane_sources& sources, std::size_t count) const {
+    if (options.interceptor != nullptr) return options.interceptor->run(step, result, sources, count);
+    run_lanes(step, result, sources, count);
+  }
 
   // Returns once every lower block has ended or waits at a barrier.
   void wait_for_turn() const;

@@ -11,16 +11,21 @@
 namespace ulpgate {
 namespace {
 
+// Which source of a multiply-add is the result itself: the addend, or else the second factor.
+int position_of_result(const vector_call& call) {
+  return api_set{api::MulAddDst, api::Axpy}.has(call.kind.function) ? 2 : 1;
+}
+
 const char* role_of(const vector_call& call, int source) {
-  constexpr const char* numbered[] = {"src0", "src1", "src2"};
-  return call.source_count == 1 || call.sources[1].scalar != nullptr ? "src" : numbered[source];
+  if (call.source_count == 3 && source == position_of_result(call)) return "dst";
+  if (call.source_count == 1 || call.sources[1].scalar != nullptr) return "src";
+  return source == 0 ? "src0" : "src1";
 }
 
 // The documented exception: an accumulating binary call, whose second source or result stays on one repeat.
 bool may_read_earlier_results(const vector_call& call, int source) {
   constexpr api_set accumulating{api::Add, api::Sub, api::Mul, api::Max, api::Min, api::AddRelu, api::SubRelu};
-  // Of three sources, one is the result itself.
-  if (call.source_count == 3) return source == (api_set{api::MulAddDst, api::Axpy}.has(call.kind.function) ? 2 : 1);
+  if (call.source_count == 3) return source == position_of_result(call);
   return source == 1 && accumulating.has(call.kind.function) && call.lanes.form != call_form::count &&
          type_set{dtype::f16, dtype::f32, dtype::i32}.has(call.kind.type) &&
          (call.result.repeat_stride == 0 || call.sources[1].repeat_stride == 0);
@@ -67,8 +72,8 @@ void check_overlap(const vector_call& call, int index, const lane_plan& plan, co
 using source_lanes = std::array<std::optional<strided_lanes>, 3>;
 
 // Each repeat loads, computes and stores before the next. Without overlap, several can do so together.
-void run_repeats(const instruction& step, const vector_call& call, const lane_plan& plan, const strided_lanes& result,
-                 const source_lanes& sources, bool independent) {
+void run_repeats(const core& state, const instruction& step, const vector_call& call, const lane_plan& plan,
+                 const strided_lanes& result, const source_lanes& sources, bool independent) {
   constexpr std::int64_t most_together = 32;
   alignas(64) std::byte staged[4][most_together * repeat_bytes];
   const std::int64_t together = independent ? most_together : 1;
@@ -80,7 +85,7 @@ void run_repeats(const instruction& step, const vector_call& call, const lane_pl
       lanes[index] = sources[index] ? lane_source{staged[index]} : lane_source{scalar, scalar != nullptr};
       if (sources[index]) sources[index]->gather(plan, first, count, staged[index]);
     }
-    run_lanes(step, staged[3], lanes, count * plan.lanes_per_repeat);
+    state.run(step, staged[3], lanes, count * plan.lanes_per_repeat);
     result.scatter(plan, first, count, staged[3]);
   }
 }
@@ -114,8 +119,8 @@ void run_planned(core& state, const instruction& step, const vector_call& call) 
     check_overlap(call, index, plan, result, source);
     independent = false;
   }
-  if (contiguous && independent) return run_lanes(step, call.result.tensor.data, lanes, plan.lane_count());
-  run_repeats(step, call, plan, result, sources, independent);
+  if (contiguous && independent) return state.run(step, call.result.tensor.data, lanes, plan.lane_count());
+  run_repeats(state, step, call, plan, result, sources, independent);
 }
 
 // The common case, without building a plan. False if the operands overlap other than in place.
@@ -136,7 +141,7 @@ bool run_counted(core& state, const instruction& step, const vector_call& call) 
   }
   leave_mask_after_count(state, count,
                          static_cast<int>(repeat_bytes / std::max(size_of(call.kind.type), size_of(call.kind.source))));
-  run_lanes(step, result, lanes, count);
+  state.run(step, result, lanes, count);
   return true;
 }
 
@@ -145,6 +150,14 @@ void check_cast_mode(const core& state, const vector_call& call) {
   constexpr const char* names[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
   fault(call.from, "the round mode CAST_{} does not exist from {} to {}", names[static_cast<int>(call.kind.mode) % 8],
         name_of(call.kind.source), name_of(call.kind.type));
+}
+
+// Records a biased narrowing Cast, and takes the bias away if the launch asks for that.
+rounding mode_of_cast(const core& state, const call_site& site, const instruction& cast) {
+  using enum rounding;
+  if (!enum_set<rounding>{down, up, toward_zero, nearest_away}.has(cast.mode) || !narrows(cast)) return cast.mode;
+  if (state.trace != nullptr) state.trace->add(narrowing_cast{site, cast.mode});
+  return state.options.nearest_cast_at == site ? nearest_even : cast.mode;
 }
 
 void check_shift(const core& state, const vector_call& call) {
@@ -181,8 +194,9 @@ std::optional<vector_call> rewritten(const core& state, const vector_call& call,
 
 void run_elementwise(const vector_call& call) {
   core& state = core::current(call.from);
-  const instruction step = state.select(call.kind);
+  instruction step = state.select(call.kind);
   if (call.kind.function == api::Cast) check_cast_mode(state, call);
+  if (step.code == opcode::cast) step.mode = mode_of_cast(state, call.from.site, step);
   if (step.code == opcode::shift_left || step.code == opcode::shift_right) check_shift(state, call);
   if (const std::optional<vector_call> seen = rewritten(state, call, step.code)) return run_elementwise(*seen);
   if (call.lanes.form == call_form::count && call.lanes.count >= 0 && run_counted(state, step, call)) return;

@@ -19,7 +19,9 @@ namespace {
 struct reservation {
   std::size_t margin;
   std::int64_t bytes;
-  std::int64_t padded_bytes() const { return divide_up(bytes, block_bytes) * block_bytes; }
+  std::int64_t spare_bytes;
+  std::int64_t aligned_bytes() const { return divide_up(bytes, block_bytes) * block_bytes; }
+  std::int64_t padded_bytes() const { return aligned_bytes() + spare_bytes; }
   std::size_t span() const { return 3 * margin; }
 };
 
@@ -40,13 +42,15 @@ auto find_reservation(std::uintptr_t address) {
 
 }  // namespace
 
-global_allocation::global_allocation(std::size_t bytes) {
-  const reservation entry{(bytes / margin_unit + 1) * margin_unit, static_cast<std::int64_t>(bytes)};
+global_allocation::global_allocation(std::size_t bytes, std::size_t spare_bytes) {
+  const reservation entry{.margin = ((bytes + spare_bytes) / margin_unit + 1) * margin_unit,
+                          .bytes = static_cast<std::int64_t>(bytes),
+                          .spare_bytes = static_cast<std::int64_t>(spare_bytes)};
   void* start = mmap(nullptr, entry.span(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
   std::uint8_t* end = static_cast<std::uint8_t*>(start) + 2 * entry.margin;
   data_ = end - entry.padded_bytes();
-  const std::int64_t usable = divide_up(entry.bytes, getpagesize()) * getpagesize();
+  const std::int64_t usable = divide_up(entry.padded_bytes(), getpagesize()) * getpagesize();
   if (mprotect(end - usable, usable, PROT_READ | PROT_WRITE) != 0) {
     munmap(start, entry.span());
     throw std::bad_alloc();
@@ -79,10 +83,17 @@ global_view view_global(void* data, std::int64_t bytes) {
   const std::scoped_lock lock(registry_mutex);
   if (const auto found = find_reservation(address); found != registry().end()) {
     const reservation& entry = found->second;
-    const auto end = static_cast<std::int64_t>(found->first + 2 * entry.margin - address);
-    view.first = std::max(view.first, end - entry.padded_bytes());
+    const auto start = static_cast<std::int64_t>(found->first + 2 * entry.margin - address) - entry.padded_bytes();
+    const std::int64_t spare = core::running == nullptr
+                                   ? entry.spare_bytes
+                                   : std::min<std::int64_t>(entry.spare_bytes, core::running->arch.spare_global_bytes);
+    const std::int64_t aligned_end = start + entry.aligned_bytes();
+    view.first = std::max(view.first, start);
     // A size that ends in the last block may use the padding.
-    if (view.end > end - block_bytes) view = {view.data, view.first, end, entry.padded_bytes() - entry.bytes};
+    if (view.end > aligned_end - block_bytes) {
+      view.end = aligned_end + spare;
+      view.padding = view.end - start - entry.bytes;
+    }
   }
   return view;
 }

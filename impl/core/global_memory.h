@@ -8,10 +8,11 @@
 
 namespace ulpgate {
 
-// Zeroed bytes, padded to a multiple of 32 as the device's allocator pads them.
+// Zeroed bytes, padded as the device's allocator pads them: to a multiple of 32, and then by `spare_bytes`. The default
+// is the most of any chip, and a kernel's tensors end where its own chip's padding does.
 class global_allocation {
  public:
-  explicit global_allocation(std::size_t bytes);
+  explicit global_allocation(std::size_t bytes, std::size_t spare_bytes = 32);
   ~global_allocation();
   global_allocation(global_allocation&& other) noexcept;
   global_allocation& operator=(global_allocation&& other) noexcept;

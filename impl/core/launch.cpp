@@ -60,7 +60,9 @@ class block_scheduler {
   }
 
  private:
-  struct abandoned {};
+  struct abandoned : kernel_fault {
+    abandoned() : kernel_fault("another block failed") {}
+  };
   enum class phase : std::uint8_t { running, at_barrier, ended };
   struct progress {
     phase now = phase::running;

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "impl/arch/api.h"
+#include "impl/core/calls.h"
 
 namespace ulpgate {
 
@@ -25,6 +25,7 @@ class unavailable_call : public std::runtime_error {
 
 struct device_tables;
 struct instruction_trace;
+struct lane_interceptor;
 
 struct launch_options {
   std::string chip;              // A SoC name such as "Ascend910B3". It must have the kernel's architecture.
@@ -33,6 +34,8 @@ struct launch_options {
   const device_tables* captured = nullptr;
   instruction_trace* trace = nullptr;
   leaning lean = leaning::nearest;
+  std::optional<call_site> nearest_cast_at;  // The narrowing Casts of this line round to nearest even.
+  const lane_interceptor* interceptor = nullptr;
   std::uint8_t* workspace = nullptr;  // What GetUserWorkspace returns.
   // A device ignores the sizes that SetGlobalBuffer and InitBuffer are given. So does this, and checks the accesses
   // against the memory that exists. An exhausted unified buffer goes into the trace.

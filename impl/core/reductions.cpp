@@ -91,10 +91,10 @@ void write_extremes(const core& state, const vector_call& call, const lane_plan&
 }
 
 // v0 + v1, (v0 + v1) + v2 or (v0 + v1) + (v2 + v3), into the first repeat.
-void add_repeats_lane_wise(const instruction& add, const lane_plan& plan, std::byte* lanes) {
+void add_repeats_lane_wise(const core& state, const instruction& add, const lane_plan& plan, std::byte* lanes) {
   const auto add_into = [&](std::int64_t to, std::int64_t from) {
     std::byte* sum = lanes + to * repeat_bytes;
-    run_lanes(add, sum, {{{sum}, {lanes + from * repeat_bytes}}}, plan.mask_of(from).end());
+    state.run(add, sum, {{{sum}, {lanes + from * repeat_bytes}}}, plan.mask_of(from).end());
   };
   add_into(0, 1);
   if (plan.repeats == 4) add_into(2, 3);
@@ -115,7 +115,7 @@ void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrd
                     : group == lane_grouping::block ? static_cast<int>(block_bytes) / size
                                                     : plan.lanes_per_repeat;
   const int groups_per_repeat = plan.lanes_per_repeat / width;
-  reduce_trees(state.select(call.kind), lanes.data(), plan.repeats * groups_per_repeat, width);
+  reduce_trees(state, state.select(call.kind), lanes.data(), plan.repeats * groups_per_repeat, width);
   if (with_index) return write_extremes(state, call, plan, unreduced, lanes.data(), order);
 
   const bool writes_masked =
@@ -157,10 +157,10 @@ void run_total_reduction(const vector_call& call, bool with_index) {
   const auto add = [&] { return state.select({api::Add, call.kind.type, call.kind.type}); };
   std::int64_t partials = plan.repeats;
   if (sums && state.arch.sums == sum_order::few_repeats_lane_wise && plan.counted && partials >= 2 && partials <= 4) {
-    add_repeats_lane_wise(add(), plan, lanes.data());
+    add_repeats_lane_wise(state, add(), plan, lanes.data());
     partials = 1;
   }
-  reduce_trees(join, lanes.data(), partials, plan.lanes_per_repeat);
+  reduce_trees(state, join, lanes.data(), partials, plan.lanes_per_repeat);
   if (in_sequence) {
     if (state.trace != nullptr) state.trace->has_unpublished_sum = true;
     const instruction accumulate = add();
@@ -168,14 +168,14 @@ void run_total_reduction(const vector_call& call, bool with_index) {
     std::int64_t next = 1;
     auto* floats = reinterpret_cast<float*>(lanes.data());
     for (; call.kind.type == dtype::f32 && next + 1 < partials; ++next) floats[0] += floats[next];
-    for (; next < partials; ++next) run_lanes(accumulate, lanes.data(), {{{lanes.data()}, {&lanes[next * size]}}}, 1);
+    for (; next < partials; ++next) state.run(accumulate, lanes.data(), {{{lanes.data()}, {&lanes[next * size]}}}, 1);
     std::memcpy(&(state.registers.accumulator = 0), lanes.data(), size);
   } else if (partials > 1) {
     if (uses_work) std::memcpy(work.data, lanes.data(), partials * size);
     while (partials > 1) {
       const std::int64_t trees = divide_up(partials, plan.lanes_per_repeat);
       fill_neutral(call.kind, lanes.data() + partials * size, trees * plan.lanes_per_repeat - partials);
-      reduce_trees(join, lanes.data(), trees, plan.lanes_per_repeat);
+      reduce_trees(state, join, lanes.data(), trees, plan.lanes_per_repeat);
       partials = trees;
     }
   }

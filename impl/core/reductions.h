@@ -3,14 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "impl/lanes/instruction.h"
+#include "impl/core/core.h"
 
 namespace ulpgate {
 
 // The hardware reduction: adjacent pairs, then pairs of those, each rounded. Replaces each of `groups` runs of `width`
 // lanes, a power of two, by its result; these end up adjacent at the start.
-inline void reduce_trees(const instruction& join, void* lanes, std::int64_t groups, std::int64_t width) {
-  for (width /= 2; width >= 1; width /= 2) run_lanes(join, lanes, {{{lanes}}}, groups * width);
+inline void reduce_trees(const core& state, const instruction& join, void* lanes, std::int64_t groups,
+                         std::int64_t width) {
+  for (width /= 2; width >= 1; width /= 2) state.run(join, lanes, {{{lanes}}}, groups * width);
 }
 
 }  // namespace ulpgate

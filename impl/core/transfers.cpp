@@ -94,7 +94,7 @@ void copy_out(const transfer& copy, const global_view& to, const local_view& sou
     if (atomic == api::Copy) {
       std::memcpy(row, values, copy.bytes);
     } else {
-      run_lanes(state.select({atomic, type, type}), row, {{{row}, {values}}}, copy.bytes / size_of(type));
+      state.run(state.select({atomic, type, type}), row, {{{row}, {values}}}, copy.bytes / size_of(type));
     }
   }
 }

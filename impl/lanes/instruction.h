@@ -76,6 +76,12 @@ struct instruction {
   bool operator==(const instruction&) const = default;
 };
 
+// Whether it computes a new value, which a float type must round. The others move, choose or convert values.
+bool is_arithmetic(opcode code);
+
+// Whether a cast is to a float type that cannot hold every value of its source.
+bool narrows(const instruction& cast);
+
 constexpr bool joins_pairs(opcode code) { return code >= opcode::pair_add && code <= opcode::pair_min; }
 
 // An addend has the result's type, which may be wider than the factors'.

@@ -25,7 +25,7 @@ void run_broadcast(const broadcast_call& call) {
                 {{"srcLocal", &call.source, source_rows * source_columns * size}});
   for (std::int64_t row = 0; row < rows; ++row) {
     const std::byte* values = call.source.data + (source_rows == 1 ? 0 : row) * source_columns * size;
-    run_lanes(state.select({api::Copy, call.type, call.type}), call.result.data + row * columns * size,
+    state.run(state.select({api::Copy, call.type, call.type}), call.result.data + row * columns * size,
               {{{values, source_columns == 1}}}, columns);
   }
   finish_sequence(state);

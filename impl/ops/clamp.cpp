@@ -25,7 +25,7 @@ void run_clamp(const clamp_call& call) {
     if (bound == nullptr) continue;
     const lane_source limit =
         bound->scalar != nullptr ? lane_source{bound->scalar, true} : lane_source{bound->tensor.data};
-    run_lanes(state.select({function, call.type, call.type}), call.result.data, {{{values}, limit}}, call.count);
+    state.run(state.select({function, call.type, call.type}), call.result.data, {{{values}, limit}}, call.count);
     values = call.result.data;
   }
   finish_sequence(state);

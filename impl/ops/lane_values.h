@@ -51,8 +51,8 @@ class lane_values {
   // `a` where (this `mode` bound), and otherwise `b`.
   lane_values where(CMPMODE mode, const operand& bound, const operand& a, const operand& b) const {
     std::uint8_t bits[capacity / 8];
-    run_lanes(state_.select({.function = api::Compare, .type = type_, .source = type_, .comparison = mode}), bits,
-              {{{lanes_}, bound.as(type_)}}, count_);
+    state_.run(state_.select({.function = api::Compare, .type = type_, .source = type_, .comparison = mode}), bits,
+               {{{lanes_}, bound.as(type_)}}, count_);
     return {*this, {api::Select, type_, type_}, {{a.as(type_), b.as(type_), {bits}}}};
   }
 
@@ -74,7 +74,7 @@ class lane_values {
  private:
   lane_values(const lane_values& like, const call_kind& kind, const lane_sources& sources)  // NOLINT(*-member-init)
       : state_(like.state_), type_(kind.type), count_(like.count_), lanes_(storage_) {
-    run_lanes(state_.select(kind), storage_, sources, count_);
+    state_.run(state_.select(kind), storage_, sources, count_);
   }
 
   const core& state_;

@@ -146,7 +146,7 @@ void run_math(const math_call& call) {
     instruction step = state.select(
         {.function = api::Cast, .type = call.type, .source = call.type, .mode = direction_of(call.function)});
     step.saturate = false;  // Truncate passes infinities and NaNs in either mode.
-    return run_lanes(step, call.result.data, {{{call.source.data}}}, call.count);
+    return state.run(step, call.result.data, {{{call.source.data}}}, call.count);
   }
   run_in_pieces(state, call);
   const bool buffer_is_spare = rounds && call.type == dtype::f32 && state.arch.trunc == trunc_method::through_float;

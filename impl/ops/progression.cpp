@@ -30,7 +30,7 @@ void progress(core& state, const vector_call& call) {
   const instruction add = state.select({api::Add, call.kind.type, call.kind.type});
   const auto advance = [&](T* to, const T* from, int lanes) {
     const T step = term(T{0}, difference, lanes);
-    run_lanes(add, to, {{{from}, {&step, true}}}, lanes);
+    state.run(add, to, {{{from}, {&step, true}}}, lanes);
   };
 
   T terms[per_repeat];

@@ -45,14 +45,14 @@ inline void finish_sequence(core& state) { leave_mask_after_count(state, 0, 1); 
 
 inline void cast_lanes(const core& state, dtype to, dtype from, RoundMode mode, void* result, const void* source,
                        std::size_t count) {
-  run_lanes(state.select({.function = api::Cast, .type = to, .source = from, .mode = mode}), result, {{{source}}},
+  state.run(state.select({.function = api::Cast, .type = to, .source = from, .mode = mode}), result, {{{source}}},
             count);
 }
 
 // `b` is a tensor's lanes or, as scalar(x), one value.
 inline void float_lanes(const core& state, api function, void* result, const void* a, lane_source b,
                         std::size_t count) {
-  run_lanes(state.select({function, dtype::f32, dtype::f32}), result, {{{a}, b}}, count);
+  state.run(state.select({function, dtype::f32, dtype::f32}), result, {{{a}, b}}, count);
 }
 
 inline lane_source scalar(const float& value) { return {&value, true}; }

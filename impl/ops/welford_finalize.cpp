@@ -77,7 +77,7 @@ class finalizer {
   float tree(std::span<const float> values) const {
     float lanes[row] = {};
     std::ranges::copy(values, lanes);
-    reduce_trees(state_.select({api::ReduceSum, dtype::f32, dtype::f32}), lanes, 1, row);
+    reduce_trees(state_, state_.select({api::ReduceSum, dtype::f32, dtype::f32}), lanes, 1, row);
     return lanes[0];
   }
 
@@ -113,7 +113,7 @@ class finalizer {
       std::copy(terms_.begin() + static_cast<std::ptrdiff_t>(power), terms_.end(), excess.begin());
       add(terms_.data(), excess.data(), excess.size());
       std::size_t partials = power / row;
-      reduce_trees(state_.select({api::ReduceSum, dtype::f32, dtype::f32}), terms_.data(),
+      reduce_trees(state_, state_.select({api::ReduceSum, dtype::f32, dtype::f32}), terms_.data(),
                    static_cast<std::int64_t>(partials), row);
       for (; partials > row; partials /= 2) add(terms_.data(), &terms_[partials / 2], partials / 2);
       sum = tree({terms_.data(), partials});

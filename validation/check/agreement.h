@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "validation/check/band.h"
 #include "validation/report/text.h"
 #include "validation/score/encoding.h"
 
@@ -14,6 +15,17 @@ struct agreement {
   std::uint64_t within = 0;
   std::uint64_t beyond = 0;
   std::uint64_t first_beyond = UINT64_MAX;
+
+  void add(std::uint64_t index, device_band::place place) {
+    switch (place) {
+      case device_band::place::equal: ++equal; break;
+      case device_band::place::within: ++within; break;
+      case device_band::place::beyond:
+        ++beyond;
+        first_beyond = std::min(first_beyond, index);
+        break;
+    }
+  }
 
   void add(dtype type, std::uint64_t index, double device, double model, int uncertain_steps) {
     const bool device_nan = std::isnan(device);
@@ -36,6 +48,11 @@ struct agreement {
   void merge(const agreement& other) {
     *this = {equal + other.equal, within + other.within, beyond + other.beyond,
              std::min(first_beyond, other.first_beyond)};
+  }
+
+  std::string text() const {
+    return grouped(equal) + " equal the model, " + grouped(within) + " lie within its uncertainty, " + grouped(beyond) +
+           " lie beyond it";
   }
 
   std::string text(int uncertain_steps) const {

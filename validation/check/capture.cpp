@@ -20,10 +20,36 @@ std::uint64_t probe_input(dtype type, std::uint64_t index) {
   return type == dtype::f16 ? index : index << 16 | (index % 128 == 0 ? 0 : index * 40503 % 65536);
 }
 
-input_table probe_table(dtype type) {
-  input_table table({type});
-  for (std::uint64_t index = 0; index < probe_length; ++index) table.add_bits(std::array{probe_input(type, index)});
-  return table;
+std::string probe_bytes(dtype type) {
+  std::string bytes(probe_length * size_of(type), '\0');
+  for (std::uint64_t index = 0; index < probe_length; ++index)
+    set_bits_at(type, bytes.data(), index, probe_input(type, index));
+  return bytes;
+}
+
+struct probe_comparison {
+  agreement close;
+  std::uint64_t far = 0;  // Results that do not share even their first six bits with the model's.
+};
+
+probe_comparison compare_with_model(const cell_plan& plan, const void* device) {
+  const dtype type = plan.input;
+  const std::string probe = probe_bytes(type);
+  const std::array<const void*, 1> inputs{probe.data()};
+  std::vector<std::uint32_t> model(probe_length);
+  plan.kernel(plan.launch, probe_length, inputs, model.data());
+  std::vector<device_band::place> places(probe_length);
+  device_band(plan).locate(probe_length, inputs, model.data(), device, places.data());
+
+  probe_comparison found;
+  for (std::size_t index = 0; index < probe_length; ++index) {
+    found.close.add(index, places[index]);
+    if (places[index] != device_band::place::beyond) continue;
+    const std::optional<std::int64_t> ours = rank_of(type, bits_at(type, model.data(), index));
+    const std::optional<std::int64_t> theirs = rank_of(type, bits_at(type, device, index));
+    if (!ours || !theirs || std::abs(*ours - *theirs) > 1 << (format_of(type).precision - 6)) ++found.far;
+  }
+  return found;
 }
 
 const cell_plan& probed_plan(const std::string& op, dtype type, const std::string& arch) {
@@ -38,12 +64,8 @@ const cell_plan& probed_plan(const std::string& op, dtype type, const std::strin
 
 std::vector<output_file> probe_inputs(const std::filesystem::path& directory) {
   std::vector<output_file> files;
-  for (const dtype type : {dtype::f16, dtype::f32}) {
-    std::string bytes(probe_length * size_of(type), '\0');
-    for (std::uint64_t index = 0; index < probe_length; ++index)
-      set_bits_at(type, bytes.data(), index, probe_input(type, index));
-    files.push_back({directory / fmt::format("x_{}.bin", name_of(type)), std::move(bytes)});
-  }
+  for (const dtype type : {dtype::f16, dtype::f32})
+    files.push_back({directory / fmt::format("x_{}.bin", name_of(type)), probe_bytes(type)});
   return files;
 }
 
@@ -67,28 +89,20 @@ imported_capture import_capture(const std::string& arch, const std::vector<std::
     std::vector<std::uint32_t> values(probe_length);
     device.read(0, probe_length, values.data());
 
-    const std::vector<std::uint64_t> model = probe_table(type).run(subject_of(plan), type);
-    const int uncertain_steps = describe(plan, false).uncertain_steps;
-    agreement close;
-    agreement rough;
-    std::string hex;
-    for (std::size_t index = 0; index < probe_length; ++index) {
-      const std::uint64_t bits = bits_at(type, values.data(), index);
-      close.add(type, index, decode(type, bits).high, decode(type, model[index]).high, uncertain_steps);
-      rough.add(type, index, decode(type, bits).high, decode(type, model[index]).high,
-                1 << (format_of(type).precision - 6));
-      hex += hex_of(type, bits).substr(2);
-    }
-    if (rough.beyond > probe_length / 4) {
+    const auto [close, far] = compare_with_model(plan, values.data());
+    if (far > probe_length / 4) {
       throw usage_error("{}: these are not the results of {} for x_{}.bin: {} of them are far from it", source.label(),
-                        plan.key.op, name_of(type), grouped(rough.beyond));
+                        plan.key.op, name_of(type), grouped(far));
     }
     for (const json& earlier : document["dumps"]) {
       if (earlier["op"] == plan.key.op && earlier["dtype"] == plan.key.dtype)
         throw usage_error("{} is given twice", plan.key.text());
     }
+    std::string hex;
+    for (std::size_t index = 0; index < probe_length; ++index)
+      hex += hex_of(type, bits_at(type, values.data(), index)).substr(2);
     document["dumps"].push_back({{"op", plan.key.op}, {"dtype", plan.key.dtype}, {"results", hex}});
-    imported.comparison += fmt::format("{}: {}\n", plan.key.text(), close.text(uncertain_steps));
+    imported.comparison += fmt::format("{}: {}\n", plan.key.text(), close.text());
     imported.read.push_back(source.file);
   }
   imported.contents = dump_by_lines(document);
@@ -106,7 +120,7 @@ active_capture::active_capture(const std::filesystem::path& file) : tables_(std:
       if (hex.size() != 4 * probe_length)
         throw usage_error("'results' must have four hexadecimal digits for each of {} inputs", probe_length);
       auto& [step, table] = tables_->tables.emplace_back();
-      step = describe(probed_plan(text_field(dump, "op"), dtype::f16, arch_), false).identity.steps.front();
+      step = describe(probed_plan(text_field(dump, "op"), dtype::f16, arch_), false).identity.steps.front().step;
       for (std::size_t at = 0; at < hex.size(); at += 4)
         table.push_back(static_cast<std::uint16_t>(hex_value(hex.substr(at, 4))));
       hash = hash_bytes(hex.data(), hex.size(), hash);

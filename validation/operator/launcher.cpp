@@ -73,11 +73,12 @@ bool holds_filler(const host_tensor& output) {
 // Hands out the call's allocations in order, and replaces one only where its size has changed.
 class device_memory {
  public:
-  explicit device_memory(operator_call_data& call) : all_(call.memory) {}
+  device_memory(operator_call_data& call, const architecture& arch)
+      : all_(call.memory), spare_bytes_(arch.spare_global_bytes) {}
 
   std::uint8_t* next(std::size_t bytes) {
-    if (used_ == all_.size()) all_.emplace_back(bytes, global_allocation(bytes));
-    if (all_[used_].first != bytes) all_[used_] = {bytes, global_allocation(bytes)};
+    if (used_ == all_.size()) all_.emplace_back(bytes, global_allocation(bytes, spare_bytes_));
+    if (all_[used_].first != bytes) all_[used_] = {bytes, global_allocation(bytes, spare_bytes_)};
     return all_[used_++].second.address();
   }
 
@@ -89,6 +90,7 @@ class device_memory {
 
  private:
   std::vector<std::pair<std::size_t, global_allocation>>& all_;
+  std::size_t spare_bytes_;
   std::size_t used_ = 0;
 };
 
@@ -204,8 +206,9 @@ gert::TilingContext launcher::tiled(operator_call_data& call) const {
   return tiling;
 }
 
-void launcher::launch(operator_call_data& call, const gert::TilingContext& tiling, leaning lean, std::uint16_t filler) {
-  device_memory memory(call);
+void launcher::launch(operator_call_data& call, const gert::TilingContext& tiling, const launch_variation& variation,
+                      std::uint16_t filler) {
+  device_memory memory(call, *op_.arch);
   std::vector<std::uint8_t*> places;  // Of the inputs, and then of the outputs.
   for (const host_tensor& input : call.inputs) places.push_back(memory.copy_of(input.bytes.data(), input.bytes.size()));
   for_each_tensor(op_.outputs, call.outputs, [&](const parameter& place, const host_tensor& output) {
@@ -247,18 +250,23 @@ void launcher::launch(operator_call_data& call, const gert::TilingContext& tilin
   const std::string occasion = fmt::format(", with {} and tiling key {}", call.text(), tiling.key);
   instruction_trace seen;
   try {
-    launch_on(
-        op_.arch->id, tiling.blocks,
-        [&] {
-          const watched_code watch("the kernel", occasion, core::running->block_index);
-          entry(addresses.data());
-        },
-        {.threads = 1, .trace = &seen, .lean = lean, .workspace = addresses.end()[-2], .ignore_declared_sizes = true});
+    launch_on(op_.arch->id, tiling.blocks,
+              [&] {
+                const watched_code watch("the kernel", occasion, core::running->block_index);
+                entry(addresses.data());
+              },
+              {.threads = 1,
+               .trace = &seen,
+               .lean = variation.lean,
+               .nearest_cast_at = variation.nearest_cast_at,
+               .workspace = addresses.end()[-2],
+               .ignore_declared_sizes = true});
   } catch (const kernel_fault& fault) {
     throw kernel_fault(fault.what() + occasion);
   } catch (const unavailable_call& reached) {
     throw unsupported_error(fmt::format("{}; {}", reached.what(), code_.unavailable_calls(tiling.key)));
   }
+  if (!variation.is_plain()) seen.narrowing_casts.clear();
   if (!seen.exhaustion.empty()) seen.exhaustion += occasion;
   for (std::size_t at = 0; at < call.outputs.size(); ++at)
     std::copy_n(reinterpret_cast<const std::byte*>(places[call.inputs.size() + at]), call.outputs[at].bytes.size(),
@@ -274,7 +282,7 @@ void launcher::launch(operator_call_data& call, const gert::TilingContext& tilin
 void launcher::find_unwritten(operator_call_data& call, const gert::TilingContext& tiling) {
   constexpr std::uint16_t other_filler = 0x7faa;
   const std::vector<host_tensor> first = call.outputs;
-  launch(call, tiling, leaning::nearest, other_filler);
+  launch(call, tiling, {}, other_filler);
   for (std::size_t at = 0; at < first.size(); ++at) {
     const dtype type = first[at].type;
     std::uint64_t count = 0;
@@ -297,10 +305,10 @@ void launcher::find_unwritten(operator_call_data& call, const gert::TilingContex
   call.outputs = first;
 }
 
-void launcher::run(operator_call_data& call, leaning lean) {
+void launcher::run(operator_call_data& call, const launch_variation& variation) {
   const gert::TilingContext tiling = tiled(call);
-  launch(call, tiling, lean, poison);
-  if (lean == leaning::nearest && std::ranges::any_of(call.outputs, holds_filler)) find_unwritten(call, tiling);
+  launch(call, tiling, variation, poison);
+  if (variation.is_plain() && std::ranges::any_of(call.outputs, holds_filler)) find_unwritten(call, tiling);
 }
 
 void launcher::describe(operator_record& record) const {
@@ -315,7 +323,7 @@ void launcher::describe(operator_record& record) const {
   }
   record.most_blocks = most_blocks_;
   for (const auto& [site, writes] : trace_.overruns) {
-    record.notes.push_back(fmt::format("{}:{} {} past the end of a global tensor, within its last 32 bytes",
+    record.notes.push_back(fmt::format("{}:{} {} past the end of a global tensor, within its allocation's padding",
                                        std::filesystem::path(site.file).filename().string(), site.line,
                                        writes ? "writes" : "reads"));
   }

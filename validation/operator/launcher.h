@@ -37,6 +37,14 @@ class refused_call : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A launch that is run only to compare its results with the plain one's.
+struct launch_variation {
+  leaning lean = leaning::nearest;
+  std::optional<call_site> nearest_cast_at;
+
+  bool is_plain() const { return lean == leaning::nearest && !nearest_cast_at; }
+};
+
 class launcher {
  public:
   launcher(const compiler& tools, const signature& op, const operator_options& options)
@@ -46,7 +54,8 @@ class launcher {
   operator_call_data blank_call() const;
 
   // Fills in the outputs. Throws refused_call or kernel_fault. Any thread may call it.
-  void run(operator_call_data& call, leaning lean = leaning::nearest);
+  void run(operator_call_data& call, const launch_variation& variation = {});
+  void run(operator_call_data& call, leaning lean) { run(call, {.lean = lean}); }
 
   const instruction_trace& trace() const { return trace_; }
   // What the launches so far have shown.
@@ -54,7 +63,8 @@ class launcher {
 
  private:
   gert::TilingContext tiled(operator_call_data& call) const;
-  void launch(operator_call_data& call, const gert::TilingContext& tiling, leaning lean, std::uint16_t filler);
+  void launch(operator_call_data& call, const gert::TilingContext& tiling, const launch_variation& variation,
+              std::uint16_t filler);
   void find_unwritten(operator_call_data& call, const gert::TilingContext& tiling);
 
   const signature& op_;

@@ -10,6 +10,7 @@
 #include "impl/core/core.h"
 #include "suite_archs.h"
 #include "validation/files/names.h"
+#include "validation/score/encoding.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
@@ -41,21 +42,45 @@ std::string name_among(const std::vector<const cell_plan*>& plans, std::string c
   throw usage_error("unknown {0} '{1}'; the {0}s are: {2}", kind, typed, listed(plans, part));
 }
 
-instruction_trace trace_of(const cell_plan& plan) {
+executed_step with_first_lanes(const instruction& step, const lane_sources& sources) {
+  executed_step executed{step};
+  for (std::size_t position = 0; position < sources.size(); ++position) {
+    const void* lanes = sources[position].data;
+    if (lanes == nullptr) continue;
+    const bool holds_bits = step.code == opcode::select && position == 2;
+    executed.operands[position] =
+        holds_bits ? bits_at(dtype::u8, lanes, 0) & 1 : bits_at(source_type(step, position), lanes, 0);
+  }
+  return executed;
+}
+
+struct watched_run {
   instruction_trace trace;
+  std::vector<executed_step> sequence;  // Of an element-wise plan.
+};
+
+watched_run watch(const cell_plan& plan) {
+  watched_run seen;
   launch_options options = plan.launch;
-  options.trace = &trace;
+  options.trace = &seen.trace;
   if (plan.kernel) {
-    std::uint64_t zeros[2] = {};
-    const std::vector<const void*> inputs(plan.op->variables.size(), zeros);
-    plan.kernel(options, 1, inputs, &zeros[1]);
+    const lane_interceptor recorder{
+        [&](const instruction& step, void* result, const lane_sources& sources, std::size_t count) {
+          if (count != 0) seen.sequence.push_back(with_first_lanes(step, sources));
+          run_lanes(step, result, sources, count);
+        }};
+    options.interceptor = &recorder;
+    // At 0.7, unlike at 0 or 1, a sequence's intermediate values differ. As an integer it is a valid shift.
+    const std::uint64_t probe = encode(plan.input, 0.7);
+    std::uint64_t result = 0;
+    plan.kernel(options, 1, std::vector<const void*>(plan.op->variables.size(), &probe), &result);
   } else {
     random_stream random(0);
     series sample{{std::vector<double>(plan.series_setup.lengths.front(), 1)}};
     if (plan.series_setup.shape) plan.series_setup.shape(sample, random);
     plan.reduce(options, sample);
   }
-  return trace;
+  return seen;
 }
 
 plan_list& plan_storage() {
@@ -186,14 +211,14 @@ described_plan describe(const cell_plan& plan, bool full_depth) {
   std::set<std::string> traits(plan.traits.begin(), plan.traits.end());
   if (rules.flush) traits.insert("flush");
   if (rules.saturate && !is_integer(rules.result)) traits.insert("saturation");
-  const instruction_trace trace = trace_of(plan);
+  const auto [trace, sequence] = watch(plan);
   const trace_summary seen = summary_of(*plan.arch, trace);
   traits.insert(seen.traits.begin(), seen.traits.end());
   blank.grade = seen.grade;
   blank.traits.assign(traits.begin(), traits.end());
-  // One instruction is the same under any name, but a list of several does not say how they are joined.
+  // One instruction is the same under any name. One probe might not tell two functions' sequences apart.
   return {std::move(blank),
-          {trace.steps.size() == 1 ? "" : op.name, op.reference, plan.input, rules, trace.steps},
+          {trace.steps.size() == 1 ? "" : op.name, op.reference, plan.input, rules, sequence},
           seen.uncertain_steps};
 }
 

@@ -26,13 +26,20 @@ scoring_task task_of(const cell_plan& plan);
 subject subject_of(const cell_plan& plan);
 series_task series_task_of(const cell_plan& plan);
 
-// Equal for plans that run the same instructions and score them alike.
+// An instruction as it ran on a probe input. Its operands show its constants, and which earlier results it took.
+struct executed_step {
+  instruction step;
+  std::array<std::uint64_t, 3> operands{};
+  bool operator==(const executed_step&) const = default;
+};
+
+// Equal for plans that run the same sequence and score it alike.
 struct plan_identity {
   std::string op;
   std::string reference;
   dtype input;
   scoring_rules rules;
-  std::vector<instruction> steps;
+  std::vector<executed_step> steps;
   bool operator==(const plan_identity&) const = default;
 };
 

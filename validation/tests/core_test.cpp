@@ -86,8 +86,8 @@ BOOST_AUTO_TEST_CASE(global_memory) {
   std::vector<float> bare(64);
   ULPGATE_EXPECT_FAULT(DataCopy(x, global(bare.data()), 13), "DataCopy", "aligned to 32 bytes");
   ULPGATE_EXPECT_FAULT(DataCopy(x, global(bare.data(), 13), 16), "src is out of bounds", "12 bytes past");
-  ULPGATE_EXPECT_FAULT(DataCopy(global(padded.data()), x, 24), "dst is out of bounds", "32 bytes past");
-  ULPGATE_EXPECT_FAULT(DataCopy(global(padded.data(), 1000), x, 24), "dst is out of bounds");
+  ULPGATE_EXPECT_FAULT(DataCopy(global(padded.data()), x, 32), "dst is out of bounds", "32 bytes past");
+  ULPGATE_EXPECT_FAULT(DataCopy(global(padded.data(), 1000), x, 32), "dst is out of bounds");
   ULPGATE_EXPECT_FAULT(DataCopy(global(padded.data() + 4096, 8), x, 8), "dst is out of bounds");
   ULPGATE_EXPECT_FAULT(DataCopy(x, global(padded.data())[-8], 8), "32 bytes before");
   ULPGATE_EXPECT_FAULT(DataCopy(x[248], global(bare.data()), 16), "dst is out of bounds");

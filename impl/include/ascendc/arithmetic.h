@@ -35,7 +35,8 @@ ULPGATE_BINARY(MulAddRelu)
 #define ULPGATE_CHECK_OLD_NAME(name, form) ULPGATE_REQUIRE_AS(name, MulAddRelu, PrimT<T>, form)
 ULPGATE_ALL_FORMS(FusedMulAddRelu, (typename T), (typename T, bool isSetMask = true), ULPGATE_BINARY_OPERANDS,
                   BinaryRepeatParams, ULPGATE_CHECK_OLD_NAME,
-                  ULPGATE_BINARY_BODY(MulAddRelu, ulpgate::algorithm::intrinsic))
+                  (ulpgate::run_binary({"FusedMulAddRelu", site}, ULPGATE_PLAIN_KIND(MulAddRelu), lanes, dst.view(),
+                                       src0.view(), src1.view(), repeatParams)))
 
 ULPGATE_ALL_FORMS(Div, (typename T, const DivConfig& config = DEFAULT_DIV_CONFIG),
                   (typename T, bool isSetMask = true, const DivConfig& config = DEFAULT_DIV_CONFIG),

@@ -102,8 +102,6 @@ struct GatherMaskParams {
 ULPGATE_GATHER_MASK((typename T, typename U), const LocalTensor<U>& src1Pattern, src1Pattern.view(), 0)
 ULPGATE_GATHER_MASK((typename T), const std::uint8_t src1Pattern, ulpgate::local_view{}, src1Pattern)
 
-constexpr int NCHW_CONV_ADDR_LIST_SIZE = 16;
-
 struct TransDataTo5HDParams {
   bool dstHighHalf = false;
   bool srcHighHalf = false;

@@ -1,17 +1,10 @@
-// Constants, type traits and the functions of the scalar unit.
+// Type traits and the functions of the scalar unit.
 #pragma once
 
 #include "ascendc/target.h"
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
-
-constexpr std::int32_t ONE_BLK_SIZE = 32;
-constexpr std::int32_t ONE_REPEAT_BYTE_SIZE = 256;
-constexpr std::int32_t DEFAULT_BLK_NUM = 8;
-constexpr std::int32_t DEFAULT_BLK_STRIDE = 1;
-constexpr std::int32_t DEFAULT_REPEAT_STRIDE = 8;
-constexpr std::int32_t MAX_REPEAT_TIMES = 255;
 
 constexpr std::uint32_t DivCeil(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 constexpr std::uint32_t Ceil(std::uint32_t a, std::uint32_t b) { return DivCeil(a, b); }

@@ -1,7 +1,7 @@
 // LocalTensor and GlobalTensor.
 #pragma once
 
-#include "ascendc/target.h"
+#include "ascendc/constants.h"
 
 namespace ulpgate {
 

@@ -88,12 +88,6 @@ using ::AIC;
 using ::AIV;
 using ::g_coreType;
 
-// Internal to the vendor's headers, but its own operators use them.
-constexpr std::uint32_t ONE_BLK_FLOAT_NUM = 8;
-constexpr std::uint32_t ONE_BLK_HALF_NUM = 16;
-constexpr std::uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
-constexpr std::uint32_t ONE_REPEAT_HALF_SIZE = 128;
-
 template <typename... Arguments>
 void printf(const char* /*format*/, const Arguments&...) {}
 }  // namespace AscendC
