@@ -81,6 +81,25 @@ std::vector<shape_type> candidates(std::span<column* const> inputs, std::span<co
   return shapes;
 }
 
+// A short file and a padded one look like a truncated file and a whole one. A shape settles it, but not the results'
+// own: whatever wrote too few of them wrote that too.
+void refuse_unexplained_padding(std::span<column* const> all, const column* results, std::uint64_t count) {
+  shape_type joint;
+  for (const column* each : all) {
+    const std::optional<shape_type>& own = each->source().shape;
+    if (each == results || !own) continue;
+    joint = broadcast(joint, *own).value_or(joint);
+    if (each->stored_count() == count || element_count(joint) == count) return;
+  }
+  for (const column* each : all) {
+    if (each->stored_count() <= count) continue;
+    throw usage_error(
+        "{} has {} values and another file only {}, so one is padded or the other truncated; if it is padding, give "
+        "--shape {}",
+        each->source().label(), each->stored_count(), count, count);
+  }
+}
+
 }  // namespace
 
 std::optional<dtype> stated_type(const tensor& source) {
@@ -248,6 +267,7 @@ shape_type arrange_all(std::span<column* const> inputs, std::span<column* const>
     if (element_count(target) != 0 && shapes_agree(target) &&
         std::ranges::all_of(inputs, [&](column* input) { return input->arrange(target, true); }) &&
         std::ranges::all_of(outputs, [&](column* output) { return output->arrange(target, false); })) {
+      if (!option) refuse_unexplained_padding(all, outputs.empty() ? nullptr : outputs.front(), element_count(target));
       return target;
     }
   }

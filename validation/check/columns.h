@@ -41,6 +41,7 @@ class column {
 std::optional<shape_type> shape_option(const std::string& text);
 
 // Arranges all of them, and returns the shape of the results. The inputs broadcast; the outputs do not.
+// The first output is the one that is judged.
 shape_type arrange_all(std::span<column* const> inputs, std::span<column* const> outputs,
                        const std::optional<shape_type>& option);
 
