@@ -6,15 +6,15 @@
 #include <unistd.h>
 
 #include <boost/algorithm/string.hpp>
-#include <cstdio>
 #include <fstream>
 #include <regex>
-#include <set>
+#include <sstream>
 
 #include "validation/files/disk.h"
+#include "validation/operator/build_inputs.h"
 #include "validation/operator/missing_api.h"
-#include "validation/report/text.h"
-#include "validation/sweep/digest.h"
+#include "validation/operator/program.h"
+#include "validation/operator/watch.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
@@ -23,26 +23,11 @@ namespace {
 
 constexpr auto kept_unused = std::chrono::days(30);
 
-std::string hash_of(std::string_view text) {
-  return fmt::format("{:016x}{:016x}", hash_bytes(text.data(), text.size(), 0),
-                     hash_bytes(text.data(), text.size(), 1));
-}
-
 fs::path default_cache() {
   for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "ulpgate"}, {"HOME", ".cache/ulpgate"}}) {
     if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') return fs::path(value) / below;
   }
   throw usage_error("neither XDG_CACHE_HOME nor HOME is set; give --cache DIR");
-}
-
-// The files of a rule for make, which escapes spaces and joins lines with backslashes.
-std::vector<std::string> prerequisites(std::string rule) {
-  for (const auto& [escaped, plain] : {std::pair{"\\\n", " "}, {"\\ ", "\x01"}, {"\\#", "#"}, {"$$", "$"}})
-    boost::replace_all(rule, escaped, plain);
-  std::vector<std::string> files;
-  boost::split(files, boost::trim_copy(rule), boost::is_any_of(" \n"), boost::token_compress_on);
-  for (std::string& file : files) boost::replace_all(file, "\x01", " ");
-  return {files.begin() + 1, files.end()};
 }
 
 void create_empty(const fs::path& directory, const std::vector<std::string>& names) {
@@ -62,18 +47,29 @@ std::string head_of(std::string output) {
   return boost::trim_right_copy(output.substr(0, end));
 }
 
-}  // namespace
-
-program_output run_program(const std::vector<std::string>& words) {
-  std::string line = "LC_ALL=C";
-  for (const std::string& word : words) line += " " + shell_word(word);
-  std::FILE* pipe = popen((line + " 2>&1 </dev/null").c_str(), "re");
-  if (pipe == nullptr) throw usage_error("cannot start {}", words[0]);
-  std::string text;
-  char piece[4096];
-  while (const std::size_t count = std::fread(piece, 1, sizeof piece, pipe)) text.append(piece, count);
-  return {pclose(pipe) == 0, text};
+// Those that do not exist count too, since they may tomorrow.
+compiler::words system_path_of(const compiler::words& program) {
+  constexpr std::string_view absent = "ignoring nonexistent directory \"";
+  std::istringstream lines(run_program(program + compiler::words{"-E", "-v", "-x", "c++", "/dev/null"}).text);
+  compiler::words directories;
+  bool in_list = false;
+  for (std::string line; std::getline(lines, line) && line != "End of search list.";) {
+    if (line.starts_with(absent)) directories.push_back(line.substr(absent.size(), line.size() - absent.size() - 1));
+    if (in_list && line.starts_with(' ')) directories.push_back(line.substr(1));
+    in_list = in_list || line.ends_with("search starts here:");
+  }
+  return directories;
 }
+
+// The device compiler looks `Add<float>(x, ...)` up in its arguments' namespaces. GCC does so only from C++20 on.
+bool may_need_lookup_by_arguments(const std::string& errors) {
+  static const std::regex undeclared(R"('(\w+)' was not declared in this scope)");
+  return std::any_of(std::sregex_iterator(errors.begin(), errors.end(), undeclared), {}, [&](const std::smatch& found) {
+    return std::regex_search(errors, std::regex("\\b" + found[1].str() + "\\s*<"));
+  });
+}
+
+}  // namespace
 
 compiler::compiler(const operator_options& options) {
   const char* chosen = std::getenv("CXX");
@@ -88,6 +84,9 @@ compiler::compiler(const operator_options& options) {
   cache_ = fs::absolute(options.cache.empty() ? default_cache() : options.cache).lexically_normal() /
            ("builds-" + hash_of(version.text).substr(0, 8));
   prepare_directory(cache_);
+  system_path_ = system_path_of(program_);
+  owners_ = {.operator_directory = root, .cache = cache_, .libraries = {headers, ULPGATE_EIGEN_DIR}};
+  owners_.libraries.insert(owners_.libraries.end(), system_path_.begin(), system_path_.end());
   create_empty(cache_ / "include", vendor_headers());
   std::error_code ignored;  // Another run may be doing the same.
   for (const fs::directory_entry& entry : fs::directory_iterator(cache_)) {
@@ -112,15 +111,8 @@ compiler::compiler(const operator_options& options) {
     program_.push_back("-I" + path.string());
   program_ = program_ + words{"-idirafter", cache_ / "fallback"};
 
-  std::set<std::string> files;
-  for (const char* folder : {"op_host", "op_kernel"}) {
-    for_users_code_.push_back("-I" + (root / folder).string());
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder)) {
-      if (entry.path().extension().string().starts_with(".h")) files.insert(entry.path().string());
-    }
-  }
-  listing_ = fmt::to_string(fmt::join(files, "\n"));
-  for_users_code_ = for_users_code_ + words{"-I" + root.string(), "-I" + (root / "..").string()};
+  for (const fs::path& path : {root / "op_host", root / "op_kernel", root, root / ".."})
+    for_users_code_.push_back("-I" + path.string());
   for (const std::string& path : options.include_paths) {
     if (!fs::is_directory(path)) throw usage_error("-I {}: there is no such directory", path);
     for_users_code_.push_back("-I" + fs::absolute(path).string());
@@ -134,50 +126,75 @@ fs::path compiler::source_with(const std::string& text) const {
   return file;
 }
 
-// The command names the list of files that it read last time, and their contents then name the product.
-fs::path compiler::cached(const words& arguments, const fs::path& source, const char* extension,
-                          const std::string& salt) const {
-  const words command = program_ + arguments;
-  const std::string identity = fmt::format("{}\n{}\n{}", fmt::join(command, "\n"), source.string(), salt);
-  const fs::path rule = cache_ / (hash_of(identity) + ".d");
-  const auto product_of = [&](const fs::path& list) {
-    std::string contents = identity;
-    for (const std::string& file : prerequisites(read_text(list)))
-      contents += fs::exists(file) ? hash_of(read_text(file)) : "-";
-    return cache_ / (hash_of(contents) + extension);
+compiler::words compiler::search_path(const words& command) const {
+  words directories = system_path_;
+  for (std::size_t at = 1; at < command.size(); ++at) {
+    const std::string& option = command[at - 1];
+    if (option == "-iquote" || option == "-isystem" || option == "-idirafter") directories.push_back(command[at]);
+    if (command[at].starts_with("-I")) directories.push_back(command[at].substr(2));
+  }
+  return directories;
+}
+
+// The command names the list of its inputs last time, and their state then names the product.
+fs::path compiler::cached(const words& arguments, const fs::path& source, const char* extension) const {
+  words command = program_ + arguments;
+  const std::string identity =
+      fmt::format("{}\n{}\n{}", fmt::join(command, "\n"), source.string(), fmt::join(system_path_, "\n"));
+  const fs::path list = cache_ / (hash_of(identity) + ".inputs");
+  const auto product_of = [&](const build_inputs& inputs) {
+    return cache_ / (hash_of(identity + inputs.fingerprint()) + extension);
   };
   const auto now = fs::file_time_type::clock::now();
-  if (fs::path product = fs::exists(rule) ? product_of(rule) : fs::path(); fs::exists(product)) {
+  if (fs::path product = fs::exists(list) ? product_of(build_inputs(read_text(list))) : fs::path();
+      fs::exists(product)) {
     if (fs::last_write_time(product) < now - std::chrono::days(1)) fs::last_write_time(product, now);
     return product;
   }
 
-  fs::path fresh = cache_ / fmt::format("{}-{}-{}{}", getpid(), gettid(), now.time_since_epoch().count(), extension);
-  const fs::path fresh_rule = fresh.string() + ".d";
-  const program_output built =
-      run_program(command + words{source, "-MMD", "-MT", "product", "-MF", fresh_rule, "-o", fresh});
+  const auto start = std::chrono::system_clock::now();
+  fs::path fresh = cache_ / fmt::format("{}-{}-{}{}", getpid(), gettid(), start.time_since_epoch().count(), extension);
+  const fs::path notes = fresh.string() + ".d";
+  const words outputs{source, "-MD", "-MT", "product", "-MF", notes, "-o", fresh};
+  program_output built = run_program(command + outputs);
+  if (!built.succeeded && may_need_lookup_by_arguments(built.text)) {
+    command.emplace_back("-std=c++20");
+    built = run_program(command + outputs);
+  }
   if (!built.succeeded) {
-    fs::remove(fresh_rule);
-    if (supply(missing_header(built.text))) return cached(arguments, source, extension, salt);
+    fs::remove(notes);
+    if (supply(missing_header(built.text))) return cached(arguments, source, extension);
     explain_failure(command, source, built.text);
   }
-  fs::path product = product_of(fresh_rule);
+  const build_inputs inputs(read_text(notes), search_path(command));
+  fs::path product = product_of(inputs);
   // A file that was saved during the build may not be the one that was compiled.
-  for (const std::string& file : prerequisites(read_text(fresh_rule))) {
-    if (fs::last_write_time(file) > now && fs::last_write_time(file) <= fs::file_time_type::clock::now()) return fresh;
-  }
+  if (!inputs.are_all_known() || inputs.changed_since(start)) return fresh;
+  std::ofstream(notes) << inputs.saved();
   fs::rename(fresh, product);
-  fs::rename(fresh_rule, rule);
+  fs::rename(notes, list);
   return product;
 }
 
+fs::path compiler::product_for(const words& arguments, const fs::path& source, const char* extension) const {
+  const words request = arguments + words{source};
+  std::unique_lock lock(mutex_);
+  if (products_.contains(request)) return products_.at(request);
+  lock.unlock();
+  const fs::path product = cached(arguments, source, extension);
+  lock.lock();
+  return products_.try_emplace(request, product).first->second;
+}
+
+// A module's calls go to its own functions, also where the C library or this program has one of the same name.
 fs::path compiler::build(const words& arguments, const fs::path& source, const char* extension) const {
-  return cached(arguments + for_users_code_, source, extension, listing_);
+  const words binding = std::ranges::count(arguments, "-shared") != 0 ? words{"-Wl,-Bsymbolic"} : words{};
+  return product_for(arguments + binding + for_users_code_, source, extension);
 }
 
 compiler::words compiler::prelude(const words& flags, const char* header) const {
   const std::string text = fmt::format("#include <{}>\n", header);
-  fs::path named = cached(flags + words{"-x", "c++-header"}, source_with(text), ".h.gch", "").replace_extension();
+  fs::path named = product_for(flags + words{"-x", "c++-header"}, source_with(text), ".h.gch").replace_extension();
   if (!fs::exists(named)) replace_files({{named, text}});
   return flags + words{"-include", named};
 }
@@ -204,13 +221,14 @@ void compiler::explain_failure(words command, const fs::path& source, std::strin
     output = run_program(command).text;
   }
   fs::remove_all(stubs);
-  const std::string missing = missing_api(headers, output);
+  const std::string missing = missing_api(headers, output, owners_);
   if (!missing.empty()) throw unsupported_error(missing);
   throw usage_error("it does not compile:\n{}", head_of(first_output));
 }
 
-void* compiler::load(const fs::path& module) {
-  void* handle = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
+void* compiler::load(const fs::path& module, const char* constructors) {
+  void* handle = nullptr;
+  run_watched(constructors, "", [&] { handle = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL); });
   if (handle == nullptr) throw usage_error("it does not link: {}", std::string(dlerror()));
   return handle;
 }

@@ -2,18 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
+#include "validation/operator/file_owners.h"
 #include "validation/operator/options.h"
 
 namespace ulpgate {
-
-struct program_output {
-  bool succeeded;
-  std::string text;  // Both streams.
-};
-program_output run_program(const std::vector<std::string>& words);
 
 // Any thread and any process may use the same cache at once.
 class compiler {
@@ -31,18 +28,27 @@ class compiler {
   // The arguments that start a source with one of our headers, already compiled under `flags`.
   words prelude(const words& flags, const char* header) const;
 
-  static void* load(const std::filesystem::path& module);
+  // Runs the module's static constructors, as watched code.
+  static void* load(const std::filesystem::path& module, const char* constructors = "a static constructor");
+
+  const file_owners& owners() const { return owners_; }
 
  private:
-  std::filesystem::path cached(const words& arguments, const std::filesystem::path& source, const char* extension,
-                               const std::string& salt) const;
+  std::filesystem::path cached(const words& arguments, const std::filesystem::path& source,
+                               const char* extension) const;
+  std::filesystem::path product_for(const words& arguments, const std::filesystem::path& source,
+                                    const char* extension) const;
+  words search_path(const words& command) const;
   bool supply(const std::string& header) const;  // Whether it has a stand-in.
   [[noreturn]] void explain_failure(words command, const std::filesystem::path& source, std::string output) const;
 
   words program_;         // With the flags that every source gets.
   words for_users_code_;  // The operator's own directories, and the user's with their macros.
-  std::string listing_;   // Of the operator's files, since a new one can hide a header.
+  words system_path_;     // Where the compiler looks for headers unasked, also by CPATH and the like.
+  file_owners owners_;
   std::filesystem::path cache_;
+  mutable std::mutex mutex_;
+  mutable std::map<words, std::filesystem::path> products_;  // Of this run, which looks at each build's inputs once.
 };
 
 inline compiler::words operator+(compiler::words first, const compiler::words& second) {

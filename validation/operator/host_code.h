@@ -18,9 +18,13 @@ struct host_code {
   std::vector<ops::OpDef> definitions;
   std::map<std::string, host_functions> functions;     // By the operator's name.
   std::map<std::string, tiling_class> tiling_classes;  // Likewise, or by NAME_KEY.
-  std::vector<std::string> notes;
+  std::vector<std::string> notes;                      // On the sources that were left out.
+
+  // The notes, to end a message about something that is missing.
+  std::string left_out() const;
 };
 
+// Runs the operator's code, so it belongs under run_isolated.
 // Without an architecture, it has only the sources that all share. The result lasts as long as the program.
 const host_code& load_host_code(const compiler& tools, const operator_options& options, const architecture* arch);
 

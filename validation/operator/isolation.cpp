@@ -1,201 +1,149 @@
 #include "validation/operator/isolation.h"
 
-#include <dlfcn.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <boost/algorithm/string.hpp>
-#include <cmath>
-#include <csignal>
 #include <cstring>
-#include <map>
-#include <memory>
+#include <list>
+#include <system_error>
 
 #include "validation/files/disk.h"
-#include "validation/operator/compiler.h"
-#include "validation/usage_error.h"
+#include "validation/operator/blocking.h"
+#include "validation/operator/program.h"
 
 namespace ulpgate {
 namespace {
 
-constexpr int timeout_signal = SIGVTALRM;
-constexpr int most_frames = 24;
-
-// A child fills this in as it dies. The memory is shared with its parent.
-struct last_words {
-  std::atomic_flag written;
-  bool finished;
-  int signal;
-  std::int64_t block;
-  char what[128];
-  char occasion[512];
-  struct {
-    char module[1024];
-    std::uintptr_t offset;
-  } frames[most_frames];
-};
-
-last_words* own_words = nullptr;
-double time_limit = 0;
-
-// What the handler needs on each thread: a stack for when the thread's own has overflowed, and a timer.
-struct thread_watch {
-  thread_watch() {
-    const stack_t spare{.ss_sp = stack.get(), .ss_size = stack_bytes};
-    sigaltstack(&spare, nullptr);
-    sigevent event{.sigev_signo = timeout_signal, .sigev_notify = SIGEV_THREAD_ID};
-    event._sigev_un._tid = gettid();
-    timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer);
+isolated_result outcome_of(const std::function<std::string()>& job) {
+  try {
+    return {.text = job()};
+  } catch (const std::exception& error) {
+    return {.failure = kind_of(error), .text = error.what()};
   }
-  ~thread_watch() {
-    timer_delete(timer);
-    const stack_t none{.ss_flags = SS_DISABLE};
-    sigaltstack(&none, nullptr);
-  }
-  thread_watch(const thread_watch&) = delete;
-  thread_watch& operator=(const thread_watch&) = delete;
-
-  void limit_to(double seconds) const {
-    const itimerspec limit{{}, {static_cast<time_t>(seconds), static_cast<long>(std::fmod(seconds, 1) * 1e9)}};
-    timer_settime(timer, 0, &limit, nullptr);
-  }
-
-  static constexpr std::size_t stack_bytes = 1 << 17;
-  std::unique_ptr<char[]> stack{new char[stack_bytes]};
-  timer_t timer{};
-};
-
-const thread_watch& own_watch() {
-  thread_local const thread_watch watch;
-  return watch;
 }
 
-thread_local struct {
-  const char* what = "ulpgate itself, perhaps on memory that the operator had overwritten,";
-  const char* occasion = "";
-  std::int64_t block = -1;
-} activity;
-
-// The process ends here, so it does not matter that some of these calls are not safe in a handler.
-void record_and_die(int signal) {
-  while (own_words->written.test_and_set()) pause();
-  own_words->signal = signal;
-  own_words->block = activity.block;
-  std::strncpy(own_words->what, activity.what, sizeof own_words->what - 1);
-  std::strncpy(own_words->occasion, activity.occasion, sizeof own_words->occasion - 1);
-  void* addresses[most_frames];
-  const int count = backtrace(addresses, most_frames);
-  for (int at = 0; at < count; ++at) {
-    Dl_info module{};
-    if (dladdr(addresses[at], &module) == 0) continue;
-    std::strncpy(own_words->frames[at].module, module.dli_fname, sizeof own_words->frames[at].module - 1);
-    // After this handler, the system's trampoline and the interrupted instruction come return addresses, which may
-    // belong to the line after their call.
-    own_words->frames[at].offset =
-        static_cast<char*>(addresses[at]) - static_cast<char*>(module.dli_fbase) - (at > 2 ? 1 : 0);
-  }
-  _exit(EXIT_FAILURE);
-}
-
-[[noreturn]] void be_child(last_words* words, int answer, const std::function<std::string()>& job) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  own_words = words;
-  const int nowhere = open("/dev/null", O_WRONLY);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
-  void* unused = nullptr;
-  backtrace(&unused, 1);  // Loads the unwinder now.
-  struct sigaction action {};
-  action.sa_handler = record_and_die;
-  action.sa_flags = SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, timeout_signal})
-    sigaction(signal, &action, nullptr);
-
-  const std::string text = job();
-  words->finished = write(answer, text.data(), text.size()) == std::ssize(text);
-  _exit(EXIT_SUCCESS);
-}
-
-// The innermost line that is the user's: in a module that we built, and in neither our headers nor the system's.
-std::string source_line(const last_words& words) {
-  for (const auto& [module, offset] : words.frames) {
-    if (!boost::contains(module, "/builds-")) continue;
+// The innermost line that is the user's, in a module that we built.
+std::string source_line(const watch_record& record, const file_owners& owners) {
+  for (const auto& [module, offset] : record.frames) {
+    if (!owners.is_generated(module)) continue;
     std::vector<std::string> lines;
     boost::split(lines, run_program({"addr2line", "--inlines", "--exe", module, fmt::format("{:#x}", offset)}).text,
                  boost::is_any_of("\n"));
     for (const std::string& line : lines) {
-      const bool ours = line.starts_with(shipped_path(ULPGATE_HEADERS_FROM_BIN).string()) ||
-                        boost::contains(line, "/builds-") || boost::contains(line, "/c++/") ||
-                        boost::contains(line, "/Eigen/");
-      if (line.starts_with('/') && !ours && !line.starts_with("/usr/include"))
-        return line.substr(0, line.find(" (discriminator")) + ": ";
+      if (line.starts_with('/') && owners.is_users(line)) return line.substr(0, line.find(" (discriminator")) + ": ";
     }
   }
   return "";
 }
 
-std::string obituary(const last_words& words, int status) {
-  if (words.signal == 0)
-    return WIFSIGNALED(status) ? fmt::format("the process was ended: {}", strsignal(WTERMSIG(status)))
-                               : fmt::format("the operator called exit({})", WEXITSTATUS(status));
-  const std::string event =
-      words.signal == timeout_signal
-          ? fmt::format("hangs: it was still running after {} s, which --timeout sets", time_limit)
-          : fmt::format("crashed: {}", strsignal(words.signal));
-  return fmt::format("{}{} {}{}{}", source_line(words), words.what, event,
-                     words.block < 0 ? "" : fmt::format(" (block {})", words.block), words.occasion);
+std::string obituary(const watch_record& record, int status, const file_owners& owners) {
+  if (record.cause[0] != '\0') return source_line(record, owners) + record.cause;
+  return WIFSIGNALED(status) ? fmt::format("the process was ended: {}", strsignal(WTERMSIG(status)))
+                             : fmt::format("the operator ended the process with status {}", WEXITSTATUS(status));
+}
+
+// A process that runs one job.
+class child {
+ public:
+  child(const std::function<std::string()>& job, const isolation_settings& settings, isolated_result& result)
+      : settings_(settings),
+        result_(result),
+        shared_(static_cast<shared_state*>(
+            mmap(nullptr, sizeof *shared_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))),
+        answer_(memfd_create("answer", MFD_CLOEXEC)),
+        id_(start(job)),
+        detector_(id_, shared_->watches, settings.timeout) {}
+  ~child() {
+    close(lifeline_[0]);
+    close(answer_);
+    munmap(shared_, sizeof *shared_);
+  }
+  child(const child&) = delete;
+  child& operator=(const child&) = delete;
+
+  // It becomes ready as the process ends.
+  pollfd lifeline() const { return {.fd = lifeline_[0], .events = POLLIN}; }
+
+  // Whether it has ended, and its result is in place.
+  bool collect() {
+    int status = 0;
+    if (waitpid(id_, &status, WNOHANG) == 0) {
+      detector_.poll();
+      return false;
+    }
+    result_ = shared_->has_answered
+                  ? isolated_result{shared_->failure, read_text(fmt::format("/proc/self/fd/{}", answer_))}
+                  : isolated_result{error_kind::kernel_fault, obituary(shared_->watches, status, settings_.owners)};
+    return true;
+  }
+
+ private:
+  struct shared_state {
+    watch_record watches;
+    bool has_answered;
+    std::optional<error_kind> failure;
+  };
+
+  pid_t start(const std::function<std::string()>& job) {
+    std::fflush(nullptr);
+    const pid_t id = shared_ == MAP_FAILED || answer_ < 0 || pipe2(lifeline_, O_CLOEXEC) != 0 ? -1 : fork();
+    if (id < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    if (id == 0) answer_and_exit(job);
+    close(lifeline_[1]);
+    return id;
+  }
+
+  [[noreturn]] void answer_and_exit(const std::function<std::string()>& job) const noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const int nowhere = open("/dev/null", O_WRONLY);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+    record_death_in(shared_->watches, settings_.timeout);
+    const isolated_result outcome = outcome_of(job);
+    shared_->failure = outcome.failure;
+    shared_->has_answered = write(answer_, outcome.text.data(), outcome.text.size()) == std::ssize(outcome.text);
+    _exit(EXIT_SUCCESS);
+  }
+
+  const isolation_settings& settings_;
+  isolated_result& result_;
+  shared_state* shared_;
+  int answer_;
+  int lifeline_[2] = {-1, -1};
+  pid_t id_;
+  blocking_detector detector_;
+};
+
+void wait_briefly(const std::list<child>& running) {
+  std::vector<pollfd> lifelines;
+  for (const child& each : running) lifelines.push_back(each.lifeline());
+  // A process closes its files a moment before it can be collected.
+  if (poll(lifelines.data(), lifelines.size(), blocking_detector::interval.count()) > 0) usleep(500);
 }
 
 }  // namespace
 
-std::vector<isolated_result> run_isolated(std::size_t jobs, unsigned at_once, double timeout,
+std::vector<isolated_result> run_isolated(std::size_t jobs, const isolation_settings& settings,
                                           const std::function<std::string(std::size_t)>& job) {
-  struct child {
-    std::size_t number;
-    last_words* words;
-    int answer;
-  };
-  time_limit = timeout;
   std::vector<isolated_result> results(jobs);
-  std::map<pid_t, child> running;
-  std::fflush(nullptr);
+  if (settings.in_this_process) {
+    const unisolated_scope scope;
+    for (std::size_t at = 0; at < jobs; ++at) results[at] = outcome_of([&] { return job(at); });
+    return results;
+  }
+  std::list<child> running;
   for (std::size_t next = 0; next < jobs || !running.empty();) {
-    if (next < jobs && running.size() < at_once) {
-      void* shared = mmap(nullptr, sizeof(last_words), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-      const int answer = memfd_create("answer", MFD_CLOEXEC);
-      const pid_t id = shared == MAP_FAILED || answer < 0 ? -1 : fork();
-      if (id < 0) throw usage_error("cannot start a process: {}", std::string(std::strerror(errno)));
-      if (id == 0) be_child(static_cast<last_words*>(shared), answer, [&]() noexcept { return job(next); });
-      running[id] = {next++, static_cast<last_words*>(shared), answer};
-      continue;
-    }
-    int status = 0;
-    const auto ended = running.extract(wait(&status));
-    if (!ended) continue;
-    const auto [number, words, answer] = ended.mapped();
-    results[number] = {words->finished,
-                       words->finished ? read_text(fmt::format("/proc/self/fd/{}", answer)) : obituary(*words, status)};
-    close(answer);
-    munmap(words, sizeof *words);
+    for (; next < jobs && running.size() < settings.at_once; ++next)
+      running.emplace_back([&] { return job(next); }, settings, results[next]);
+    wait_briefly(running);
+    running.remove_if([](child& each) { return each.collect(); });
   }
   return results;
-}
-
-watched_code::watched_code(const char* what, const std::string& occasion, std::int64_t block) {
-  if (own_words == nullptr) return;
-  activity = {what, occasion.c_str(), block};
-  own_watch().limit_to(time_limit);
-}
-
-watched_code::~watched_code() {
-  if (own_words == nullptr) return;
-  own_watch().limit_to(0);
-  activity = {};
 }
 
 }  // namespace ulpgate

@@ -1,30 +1,31 @@
 // Runs users' code in processes of its own, so that a crash or a hang becomes a report.
 #pragma once
 
-#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "validation/operator/error_kind.h"
+#include "validation/operator/file_owners.h"
+#include "validation/operator/watch.h"
+
 namespace ulpgate {
 
+struct isolation_settings {
+  unsigned at_once = 1;  // Jobs.
+  double timeout = 0;    // Seconds for one watched_code.
+  file_owners owners;
+  bool in_this_process = false;  // For a debugger. Then nothing is isolated.
+};
+
 struct isolated_result {
-  bool ended;        // Normally.
-  std::string text;  // What the job returned, or else what happened to it, and where.
+  std::optional<error_kind> failure;  // The death of the process is a kernel_fault.
+  std::string text;                   // What the job returned, or else what happened to it, and where.
 };
 
-// Up to `at_once` jobs run together. What they print is dropped.
-std::vector<isolated_result> run_isolated(std::size_t jobs, unsigned at_once, double timeout,
+// What the jobs print is dropped. A job may isolate jobs of its own.
+std::vector<isolated_result> run_isolated(std::size_t jobs, const isolation_settings& settings,
                                           const std::function<std::string(std::size_t)>& job);
-
-// Says, for as long as it lives, what this thread is doing, and limits its processor time. It does nothing outside
-// run_isolated. The texts must outlive it.
-class watched_code {
- public:
-  watched_code(const char* what, const std::string& occasion, std::int64_t block = -1);
-  ~watched_code();
-  watched_code(const watched_code&) = delete;
-  watched_code& operator=(const watched_code&) = delete;
-};
 
 }  // namespace ulpgate

@@ -25,6 +25,15 @@ constexpr std::string_view entry_marker = "ulpgate_entry_marker";
 
 std::set<std::uint64_t> declared_keys;
 
+// Its parts, as the source spells them.
+struct entry_point {
+  std::string template_parameters;
+  std::string name;
+  std::string parameters;
+
+  std::size_t parameter_count() const { return std::ranges::count(parameters, ',') + 1; }
+};
+
 // The macros by which the device compiler names the architecture.
 compiler::words macros_of(const architecture& arch) {
   compiler::words macros{fmt::format("-D__NPU_ARCH__={}", arch.id), "-DULPGATE_BUILDS_OPERATOR"};
@@ -58,12 +67,67 @@ fs::path entry_file(const signature& op, const fs::path& folder) {
 std::string quoted(const fs::path& file) { return (std::ostringstream() << std::quoted(file.string())).str(); }
 
 // Beside its entry point, a file may hold a host function that launches it with <<< >>>, which is not C++.
-std::string inclusion_of(const fs::path& file) {
-  std::string text = read_text(file);
-  if (!boost::contains(text, "<<<")) return fmt::format("#include \"{}\"\n", file.string());
+std::string without_launches(const std::string& text) {
   static const std::regex launch(R"(\w+\s*(<[^<>;]*>)?\s*<<<[^;]*?>>>)");
+  return boost::contains(text, "<<<") ? std::regex_replace(text, launch, "[](auto...) {}") : text;
+}
+
+// The device's build renames an entry point, so an extern "C" one may be called tanh or div beside <cmath>.
+void rename_if_taken(entry_point& entry, std::string& text) {
+  if (!entry.template_parameters.empty() || dlsym(RTLD_DEFAULT, entry.name.c_str()) == nullptr) return;
+  const std::regex declared(R"((\b__global__\b[^;{}]*?\bvoid\s+))" + entry.name + R"((?=\s*\())");
+  if (!std::regex_search(text, declared)) return;
+  entry.name = "ulpgate_entry_" + entry.name;
+  text = std::regex_replace(text, declared, "$1" + entry.name);
+}
+
+std::string inclusion_of(const fs::path& file, std::string text) {
+  if (text == read_text(file)) return fmt::format("#include \"{}\"\n", file.string());
   boost::erase_first(text, "\xef\xbb\xbf");
-  return fmt::format("#line 1 {}\n{}\n", quoted(file), std::regex_replace(text, launch, "[](auto...) {}"));
+  return fmt::format("#line 1 {}\n{}\n", quoted(file), text);
+}
+
+// The one with the wanted name, or else the first.
+std::optional<entry_point> entry_in(const std::string& preprocessed, const std::string& wanted) {
+  static const std::regex declaration(
+      R"((?:template\s*<([^;{}]*)>)?[^;{}<>]*ulpgate_entry_marker[^;{}]*?\bvoid\s+(\w+)\s*\(([^)]*)\))");
+  std::optional<entry_point> chosen;
+  for (std::size_t at = preprocessed.find(entry_marker); at != std::string::npos;
+       at = preprocessed.find(entry_marker, at + 1)) {
+    const std::size_t start = preprocessed.find_last_of(";{}", at) + 1;
+    const std::string text =
+        preprocessed.substr(start, std::min(preprocessed.find_first_of(";{", at), start + 4096) - start);
+    std::smatch found;
+    if (std::regex_search(text, found, declaration) && (!chosen || folded(found[2].str()) == folded(wanted)))
+      chosen = {.template_parameters = boost::trim_copy(found[1].str()), .name = found[2], .parameters = found[3]};
+  }
+  return chosen;
+}
+
+void check_parameters(const entry_point& entry, const ops::OpDef& definition) {
+  const std::size_t tensors = definition.inputs.size() + definition.outputs.size();
+  if (entry.parameter_count() == tensors + 2) return;
+  throw usage_error("{} takes {} arguments, but the definition's {} tensors, the workspace and the tiling data make {}",
+                    entry.name, entry.parameter_count(), tensors, tensors + 2);
+}
+
+// The source never instantiates a template entry point, so the call spells out the arguments that the key encodes.
+std::string call_of_entry(const entry_point& entry) {
+  std::vector<std::string> arguments;
+  if (!entry.template_parameters.empty()) boost::split(arguments, entry.template_parameters, boost::is_any_of(","));
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const std::string value = fmt::format("ULPGATE_DECLARED_ARGUMENTS.argument(TILING_KEY_VAR, {})", at);
+    boost::trim(arguments[at]);
+    const bool is_type = arguments[at].starts_with("typename") || arguments[at].starts_with("class");
+    arguments[at] = is_type ? fmt::format("ulpgate::data_type_numbered<{}>::type", value) : value;
+  }
+
+  std::vector<std::string> addresses;
+  for (std::size_t at = 0; at < entry.parameter_count(); ++at)
+    addresses.push_back(fmt::format("ulpgate::any_address{{addresses[{}]}}", at));
+  return fmt::format(
+      "extern \"C\" [[gnu::visibility(\"default\")]] void ulpgate_enter(uint8_t* const* addresses) {{ {}{}({}); }}\n",
+      entry.name, arguments.empty() ? "" : fmt::format("<{}>", fmt::join(arguments, ", ")), fmt::join(addresses, ", "));
 }
 
 }  // namespace
@@ -94,7 +158,8 @@ bool declare_keys(const template_parameters& declared, std::initializer_list<tem
 const std::set<std::uint64_t>& kernel_code::keys_declared() { return declared_keys; }
 
 compiler::words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
-  return tools.prelude(macros_of(arch) + compiler::words{"-DULPGATE_REFUSES_WHEN_CALLED"} +
+  // A kernel's function is not the C library's, whatever its name.
+  return tools.prelude(macros_of(arch) + compiler::words{"-DULPGATE_REFUSES_WHEN_CALLED", "-fno-builtin"} +
                            (options.debug ? compiler::words{"-O0", "-g"} : compiler::words{"-O1", "-g1"}),
                        "framework/kernel_entry.h");
 }
@@ -103,56 +168,20 @@ kernel_code::kernel_code(const compiler& tools, const signature& op, const opera
     : tools_(tools),
       op_(op),
       flags_(prepare(tools, *op.arch, options)),
-      file_(entry_file(op, options.directory / "op_kernel")) {
+      file_(entry_file(op, options.directory / "op_kernel")),
+      text_(without_launches(read_text(file_))) {
   const compiler::words beside{"-iquote", file_.parent_path()};
   flags_ = flags_ + beside + compiler::words{"-shared"};
   const compiler::words scanning{"-E", "-P", fmt::format("-D__global__={}", entry_marker), "-include",
                                  "framework/kernel_entry.h"};
-  call_ = call_of_entry(
-      read_text(tools.build(macros_of(*op.arch) + beside + scanning, tools.source_with(source_for(0)), ".ii")));
-}
-
-// The source never instantiates a template entry point, so the call spells out the arguments that the key encodes.
-std::string kernel_code::call_of_entry(const std::string& preprocessed) const {
-  static const std::regex declaration(
-      R"((?:template\s*<([^;{}]*)>)?[^;{}<>]*ulpgate_entry_marker[^;{}]*?\bvoid\s+(\w+)\s*\(([^)]*)\))");
-  const std::string wanted = op_.config != nullptr && !op_.config->entry.empty() ? op_.config->entry : op_.key.op;
-  std::vector<std::array<std::string, 3>> entries;
-  for (std::size_t at = preprocessed.find(entry_marker); at != std::string::npos;
-       at = preprocessed.find(entry_marker, at + 1)) {
-    const std::size_t start = preprocessed.find_last_of(";{}", at) + 1;
-    const std::string text =
-        preprocessed.substr(start, std::min(preprocessed.find_first_of(";{", at), start + 4096) - start);
-    std::smatch found;
-    if (std::regex_search(text, found, declaration))
-      entries.insert(folded(found[2].str()) == folded(wanted) ? entries.begin() : entries.end(),
-                     {found[1], found[2], found[3]});
-  }
-  if (entries.empty()) throw usage_error("{} has no __global__ function", file_.string());
-  const auto& [header, name, parameters] = entries.front();
-
-  std::vector<std::string> arguments;
-  if (!boost::trim_copy(header).empty()) boost::split(arguments, header, boost::is_any_of(","));
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string value = fmt::format("ULPGATE_DECLARED_ARGUMENTS.argument(TILING_KEY_VAR, {})", at);
-    boost::trim(arguments[at]);
-    const bool is_type = arguments[at].starts_with("typename") || arguments[at].starts_with("class");
-    arguments[at] = is_type ? fmt::format("ulpgate::data_type_numbered<{}>::type", value) : value;
-  }
-
-  const std::size_t tensors = op_.definition->inputs.size() + op_.definition->outputs.size();
-  const auto count = static_cast<std::size_t>(std::ranges::count(parameters, ',') + 1);
-  if (count != tensors + 2) {
-    throw usage_error(
-        "{} takes {} arguments, but the definition's {} tensors, the workspace and the tiling data make {}", name,
-        count, tensors, tensors + 2);
-  }
-  std::vector<std::string> addresses;
-  for (std::size_t at = 0; at < count; ++at)
-    addresses.push_back(fmt::format("ulpgate::any_address{{addresses[{}]}}", at));
-  return fmt::format(
-      "extern \"C\" [[gnu::visibility(\"default\")]] void ulpgate_enter(uint8_t* const* addresses) {{ {}{}({}); }}\n",
-      name, arguments.empty() ? "" : fmt::format("<{}>", fmt::join(arguments, ", ")), fmt::join(addresses, ", "));
+  const std::string preprocessed =
+      read_text(tools.build(macros_of(*op.arch) + beside + scanning, tools.source_with(source_for(0)), ".ii"));
+  std::optional<entry_point> entry =
+      entry_in(preprocessed, op.config != nullptr && !op.config->entry.empty() ? op.config->entry : op.key.op);
+  if (!entry) throw usage_error("{} has no __global__ function", file_.string());
+  check_parameters(*entry, *op.definition);
+  rename_if_taken(*entry, text_);
+  call_ = call_of_entry(*entry);
 }
 
 std::string kernel_code::source_for(std::uint64_t key) const {
@@ -172,14 +201,15 @@ std::string kernel_code::source_for(std::uint64_t key) const {
   const std::string of_key = fmt::format("{}_{}", op, key);
   if (const auto found = classes.find(classes.contains(of_key) ? of_key : op); found != classes.end())
     text += fmt::format("using ulpgate_tiling_data = {};\n", found->second.name);
-  return text + inclusion_of(file_) + call_;
+  return text + inclusion_of(file_, text_) + call_;
 }
 
 kernel_entry kernel_code::entry_for(std::uint64_t key) {
   const std::scoped_lock lock(mutex_);
   if (!entries_.contains(key)) {
     try {
-      void* module = compiler::load(tools_.build(flags_, tools_.source_with(source_for(key)), ".so"));
+      void* module = compiler::load(tools_.build(flags_, tools_.source_with(source_for(key)), ".so"),
+                                    "a static constructor of the kernel");
       entries_[key] = reinterpret_cast<kernel_entry>(dlsym(module, "ulpgate_enter"));
     } catch (const usage_error& error) {
       throw usage_error("with tiling key {}, {}", key, std::string_view(error.what()));

@@ -30,12 +30,12 @@ class kernel_code {
 
  private:
   std::string source_for(std::uint64_t key) const;
-  std::string call_of_entry(const std::string& preprocessed) const;
 
   const compiler& tools_;
   const signature& op_;
   compiler::words flags_;
   std::filesystem::path file_;
+  std::string text_;  // Of the file, as it is compiled.
   std::string call_;
   std::mutex mutex_;
   std::map<std::uint64_t, kernel_entry> entries_;

@@ -9,7 +9,7 @@
 
 #include "framework/template_keys.h"
 #include "impl/numeric/float16.h"
-#include "validation/operator/isolation.h"
+#include "validation/operator/watch.h"
 #include "validation/report/text.h"
 #include "validation/score/encoding.h"
 #include "validation/usage_error.h"
@@ -114,6 +114,9 @@ void host_tensor::reshape(const shape_type& extents) {
   if (element_count(extents) > most_tensor_elements)
     throw usage_error("{} would have {} elements, and the limit is {}", name, grouped(element_count(extents)),
                       grouped(most_tensor_elements));
+  if (extents.size() > gert::Shape::kMaxDimNum)
+    throw usage_error("{} would have {} axes, and the framework's shapes hold {}", name, extents.size(),
+                      gert::Shape::kMaxDimNum);
   shape = extents;
   bytes.resize(elements() * element_bytes);
 }
@@ -135,9 +138,14 @@ operator_call_data launcher::blank_call() const {
 gert::TilingContext launcher::tiled(operator_call_data& call) const {
   const std::string occasion = ", with " + call.text();
   const auto require = [&](const char* function, auto invoke) {
-    const watched_code watch(function, occasion);
     take_host_errors();
-    if (invoke() == ge::GRAPH_SUCCESS) return;
+    ge::graphStatus status = ge::GRAPH_FAILED;
+    try {
+      run_watched(function, occasion, [&] { status = invoke(); });
+    } catch (const kernel_fault& fault) {
+      throw kernel_fault(fault.what() + occasion);
+    }
+    if (status == ge::GRAPH_SUCCESS) return;
     const std::string logged = take_host_errors();
     throw refused_call(fmt::format("{} refuses {}{}", function, call.text(), logged.empty() ? "" : ": " + logged));
   };
@@ -192,10 +200,18 @@ gert::TilingContext launcher::tiled(operator_call_data& call) const {
 
   gert::TilingContext tiling{{shapes}};
   tiling.outputs = described(op_.outputs, call.outputs);
-  const std::shared_ptr<void> compile_info = functions.parse != nullptr ? functions.new_compile_info() : nullptr;
-  tiling.compile_info = compile_info.get();
-  if (functions.parse != nullptr) require("TilingParse", [&] { return functions.parse(&tiling); });
-  require("the tiling function", [&] { return functions.tile(&tiling); });
+  std::shared_ptr<void> compile_info;  // Its constructor and destructor are the operator's code too.
+  if (functions.parse != nullptr) {
+    require("TilingParse", [&] {
+      compile_info = functions.new_compile_info();
+      tiling.compile_info = compile_info.get();
+      return functions.parse(&tiling);
+    });
+  }
+  require("the tiling function", [&] {
+    const std::shared_ptr<void> owner = std::move(compile_info);
+    return functions.tile(&tiling);
+  });
   const auto fault = [&](std::string_view cause) {
     throw kernel_fault(fmt::format("the tiling function {}{}", cause, occasion));
   };
@@ -252,8 +268,8 @@ void launcher::launch(operator_call_data& call, const gert::TilingContext& tilin
   try {
     launch_on(op_.arch->id, tiling.blocks,
               [&] {
-                const watched_code watch("the kernel", occasion, core::running->block_index);
-                entry(addresses.data());
+                run_watched(
+                    "the kernel", occasion, [&] { entry(addresses.data()); }, core::running->block_index);
               },
               {.threads = 1,
                .trace = &seen,

@@ -1,6 +1,7 @@
 #include "validation/operator/measure_operator.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -19,8 +20,6 @@ namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view usage_prefix = "usage: ";
-
 // Why the signature cannot be scored, or empty.
 std::string obstacle_to(const signature& op, const operator_options& options) {
   const bool has_formula = !std::ranges::all_of(options.references, is_reference_file);
@@ -38,10 +37,12 @@ std::string obstacle_to(const signature& op, const operator_options& options) {
 // Whether each --input file that states a type states the signature's.
 bool fits_files(const signature& op, const operator_options& options) {
   const named_values files("--input", options.inputs, tensor_names(op.inputs), true);
+  const named_values values("--value", options.values, tensor_names(op.inputs), false);
   const std::vector<std::string> unnamed = files.all("");
   std::size_t position = 0;
   for (const parameter& each : op.inputs) {
     for (const std::string& name : each.tensors) {
+      if (values.find(name)) continue;
       std::vector<std::string> file = files.all(name);
       if (file.empty() && position < unnamed.size()) file = {unnamed[position++]};
       const std::optional<dtype> stated = file.empty() ? std::nullopt : stated_type(open_tensor(file[0]));
@@ -56,10 +57,19 @@ std::string measure_to_text(const compiler& tools, const signature& op, const op
   try {
     return to_json(results{.cells = measure_signature(tools, op, options)}, true);
   } catch (const refused_call& refusal) {
-    return fmt::format("{}{}: {}\nGive shapes and attributes that it takes, with --shape, --value and --attr.",
-                       usage_prefix, op.key.text(), refusal.what());
+    throw usage_error("{}: {}\nGive shapes and attributes that it takes, with --shape, --value and --attr.",
+                      op.key.text(), std::string_view(refusal.what()));
   } catch (const std::exception& error) {
-    return fmt::format("{}{}: {}", usage_prefix, op.key.text(), error.what());
+    throw_error(kind_of(error), fmt::format("{}: {}", op.key.text(), error.what()));
+  }
+}
+
+// If it cannot be read back, that is no mistake of the user's.
+results results_in(const std::string& text) {
+  try {
+    return results_from(parse_json(text));
+  } catch (const std::exception& error) {
+    throw_error(error_kind::internal, fmt::format("the results of a process cannot be read: {}", error.what()));
   }
 }
 
@@ -74,18 +84,25 @@ void settle_keys(std::vector<cell>& cells) {
   }
 }
 
-std::vector<signature> measurable(std::vector<signature> all, const operator_options& options, results& run) {
+std::vector<signature> measurable(signature_choice choice, const operator_options& options, results& run) {
+  std::vector<signature>& all = choice.chosen;
+  run.unavailable = choice.unavailable;
+  std::set<std::string> obstacles;
   std::erase_if(all, [&](const signature& op) {
     const std::string obstacle = obstacle_to(op, options);
-    if (!obstacle.empty()) run.unavailable.push_back({op.key.op, op.key.arch, {op.key.dtype}, obstacle});
-    return !obstacle.empty();
+    if (obstacle.empty()) return false;
+    run.unavailable.push_back({op.key.op, op.key.arch, {op.key.dtype}, obstacle});
+    obstacles.insert(obstacle);
+    return true;
   });
-  if (all.empty()) throw unsupported_error(run.unavailable.front().reason);
+  if (const std::optional<std::string> request = unmet_request(all, options); request || all.empty())
+    throw unsupported_error(fmt::format("{}{}", request ? *request + ": " : "", fmt::join(obstacles, "; ")));
   if (!options.inputs.empty() && options.filter.dtypes.empty()) {
     std::erase_if(all, [&](const signature& op) { return !fits_files(op, options); });
-    if (all.empty())
+    if (const std::optional<std::string> request = unmet_request(all, options); request || all.empty())
       throw usage_error(
-          "the operator does not declare the types of the --input files; if they were widened, give --dtype");
+          "the operator does not declare the types of the --input files{}; if they were widened, give --dtype",
+          request ? " with " + *request : "");
     if (std::ranges::any_of(all, [&](const signature& op) { return op.key.dtype != all[0].key.dtype; }))
       throw usage_error("the dtype of the --input files is ambiguous; give it with --dtype");
     run.filter.dtypes = {all[0].key.dtype};
@@ -98,9 +115,57 @@ std::vector<signature> measurable(std::vector<signature> all, const operator_opt
   for (const signature& op : all) {
     const auto found = op.host->functions.find(op.definition->cores.op);
     if (found == op.host->functions.end() || found->second.tile == nullptr)
-      throw usage_error("op_host/ registers no tiling function for {} on {}", op.definition->cores.op, op.key.arch);
+      throw usage_error("op_host/ registers no tiling function for {} on {}{}", op.definition->cores.op, op.key.arch,
+                        op.host->left_out());
   }
   return all;
+}
+
+isolation_settings isolation_for(const compiler& tools, const operator_options& options) {
+  return {.at_once = options.full_depth ? 1 : thread_count(options.threads),
+          .timeout = options.timeout,
+          .owners = tools.owners(),
+          .in_this_process = options.debug};
+}
+
+// It loads the host code, and the processes of the signatures inherit that.
+results measure_all(const compiler& tools, const operator_options& options) {
+  results run{std::string(version), std::string(source_hash), options.full_depth ? "full" : "quick"};
+  for (const std::string& name : options.filter.dtypes) run.filter.dtypes.push_back(type_name(name));
+  for (const std::string& name : options.filter.archs)
+    run.filter.archs.push_back(std::to_string(architecture_named(name).id));
+  const std::vector<signature> signatures = measurable(signatures_of(tools, options), options, run);
+  std::vector<std::function<void()>> shared_builds;
+  for (const signature& op : signatures) {
+    if (std::ranges::count(run.archs, op.key.arch, &arch_entry::id) != 0) continue;
+    run.archs.push_back(
+        {op.key.arch, op.arch->product, op.arch->stand_in == 0 ? "" : std::to_string(op.arch->stand_in)});
+    shared_builds.emplace_back([&] { kernel_code::prepare(tools, *op.arch, options); });
+  }
+  for (const std::string& file : options.references) {
+    if (is_reference_file(file)) shared_builds.emplace_back([&] { custom_reference(tools, file); });
+  }
+  parallel_for(shared_builds.size(), options.threads, [&](std::size_t at, unsigned) { shared_builds[at](); });
+
+  const std::vector<isolated_result> answers =
+      run_isolated(signatures.size(), isolation_for(tools, options),
+                   [&](std::size_t at) { return measure_to_text(tools, signatures[at], options); });
+  for (std::size_t at = 0; at < signatures.size(); ++at) {
+    const auto& [failure, text] = answers[at];
+    if (!failure) {
+      std::ranges::move(results_in(text).cells, std::back_inserter(run.cells));
+    } else if (failure == error_kind::kernel_fault) {
+      run.cells.push_back(blank_cell(signatures[at], options));
+      run.cells.back().record.value().fault = text;
+    } else {
+      throw_error(*failure, text);
+    }
+  }
+  settle_keys(run.cells);
+  // One contract and one baseline may then hold many operators, each with many sets of attributes.
+  run.filter.ops = distinct(run, &cell_key::op);
+  run.filter.variants = distinct(run, &cell_key::variant);
+  return run;
 }
 
 }  // namespace
@@ -115,46 +180,12 @@ results measure_operator(const operator_options& options) {
   if (!options.goldens.empty() && options.inputs.empty() && options.values.empty())
     throw usage_error("--golden needs the --input files that it was computed from");
 
-  results run{std::string(version), std::string(source_hash), options.full_depth ? "full" : "quick"};
-  for (const std::string& name : options.filter.dtypes) run.filter.dtypes.push_back(type_name(name));
-  for (const std::string& name : options.filter.archs)
-    run.filter.archs.push_back(std::to_string(architecture_named(name).id));
   const compiler tools(options);
-  const std::vector<signature> signatures = measurable(signatures_of(tools, options), options, run);
-  std::vector<std::function<void()>> shared_builds;
-  for (const signature& op : signatures) {
-    if (std::ranges::count(run.archs, op.key.arch, &arch_entry::id) != 0) continue;
-    run.archs.push_back(
-        {op.key.arch, op.arch->product, op.arch->stand_in == 0 ? "" : std::to_string(op.arch->stand_in)});
-    shared_builds.emplace_back([&] { kernel_code::prepare(tools, *op.arch, options); });
-  }
-  for (const std::string& file : options.references) {
-    if (is_reference_file(file)) shared_builds.emplace_back([&] { custom_reference(tools, file); });
-  }
-  parallel_for(shared_builds.size(), options.threads, [&](std::size_t at, unsigned) { shared_builds[at](); });
-
-  const auto job = [&](std::size_t at) { return measure_to_text(tools, signatures[at], options); };
-  std::vector<isolated_result> answers;
-  for (std::size_t at = 0; options.debug && at < signatures.size(); ++at) answers.push_back({true, job(at)});
-  if (!options.debug)
-    answers =
-        run_isolated(signatures.size(), options.full_depth ? 1 : thread_count(options.threads), options.timeout, job);
-  for (std::size_t at = 0; at < signatures.size(); ++at) {
-    const auto& [ended, text] = answers[at];
-    if (!ended) {
-      run.cells.push_back(blank_cell(signatures[at], options));
-      run.cells.back().record.value().fault = text;
-    } else if (text.starts_with(usage_prefix)) {
-      throw usage_error("{}", text.substr(usage_prefix.size()));
-    } else {
-      std::ranges::move(results_from(parse_json(text)).cells, std::back_inserter(run.cells));
-    }
-  }
-  settle_keys(run.cells);
-  // One contract and one baseline may then hold many operators, each with many sets of attributes.
-  run.filter.ops = distinct(run, &cell_key::op);
-  run.filter.variants = distinct(run, &cell_key::variant);
-  return run;
+  const auto [failure, text] = run_isolated(1, isolation_for(tools, options), [&](std::size_t) {
+                                 return to_json(measure_all(tools, options), true);
+                               }).front();
+  if (failure) throw_error(*failure, text);
+  return results_in(text);
 }
 
 }  // namespace ulpgate

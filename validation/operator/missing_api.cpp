@@ -33,7 +33,15 @@ const char* kind_of(const std::string& name, bool in_vendor_scope) {
     if (std::regex_match(name, pattern)) return kind;
   }
   static const std::regex vendor_style(R"([A-Z]+[a-z]\w*|OP[S_]\w+|ASCENDC_\w+|GET_TILING\w+)");
-  return in_vendor_scope || std::regex_match(name, vendor_style) ? "not in the modelled API" : nullptr;
+  // An author's own constants are in capitals too, so the vendor's are known by their families.
+  static const std::regex vendor_constant(
+      R"((ASC|AIPP|CFG|CONV2D|CTRL|DROPOUT_MODE|FIXPIPE|KFC|MRG_SORT|POWER|REDUCEV2|SET_DATA_EXP|TOTAL_L[01][ABC]?|TENSOR_(TENSOR|SCALAR)|ADDDEQRELU|KERNEL_TYPE|ONE_BLK|ONE_REPEAT|B(4|8|16|32|64)|INT[1-4]|FP(4|8|16|32)(E\dM\d)?|BF16)_\w+|)"
+      R"(DEFAULT_\w+_(CONFIG|CFG)|\w+_DEFAULT_(CONFIG|CFG)|LOAD_([MK]|DILATION|FILTER|STRIDE)_\w+|(SRC|DST)_(BURST_LEN|GAP)_SIZE_\w+|)"
+      R"((INVALID|MAX)_(TBUFID|TEVENTID|MUTEXID)|VECTOR_REG_WIDTH\w*|PIPE_[A-Z0-9]+|EVENT_ID\d|QUE_MAX_\w+|\w+_MODE_BIT|)"
+      R"(BLOCK_COUT|BLOCK_STRIDE_POS_IN_SM|DUMP_MSG_HEAD_SIZE|L1_DUMP_UB_SIZE|MAX_SLICE_SIZE|ONE_PARAM_SIZE|PLD_BUFFER_SIZE|SINGLE_MSG_SIZE|VDEQ_TENSOR_SIZE)");
+  return in_vendor_scope || std::regex_match(name, vendor_style) || std::regex_match(name, vendor_constant)
+             ? "not in the modelled API"
+             : nullptr;
 }
 
 }  // namespace
@@ -77,7 +85,7 @@ std::string missing_header(const std::string& errors) {
   return std::regex_search(errors, found, pattern) ? found[1].str() : "";
 }
 
-std::string missing_api(const std::vector<std::string>& headers, const std::string& errors) {
+std::string missing_api(const std::vector<std::string>& headers, const std::string& errors, const file_owners& owners) {
   // As GCC and Clang word them. The first group that matches is the name.
   static const std::regex unknown(
       R"('(?:\w+::)*(\w+)' (?:was not declared|has not been declared|is not a member of|does not name a|in namespace|is not a namespace)|(?:has no member named|no member named|undeclared identifier|unknown type name|no template named|no type named) '(\w+)')");
@@ -100,8 +108,7 @@ std::string missing_api(const std::vector<std::string>& headers, const std::stri
     line.resize(std::min(line.size(), longest_line));
     std::smatch found;
     has_innermost = has_innermost && !boost::contains(line, "In instantiation of");
-    const bool is_users = std::regex_search(line, found, place) && !boost::contains(found.str(), "/impl/") &&
-                          !boost::contains(found.str(), "/builds-");
+    const bool is_users = std::regex_search(line, found, place) && owners.is_users(found[1].str());
     if (is_users && (boost::contains(line, "error: ") ||
                      (boost::contains(line, "required from") && !std::exchange(has_innermost, true)))) {
       last_place = std::filesystem::path(found[1].str()).filename().string() + ":" + found[2].str();

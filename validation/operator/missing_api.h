@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "validation/operator/file_owners.h"
+
 namespace ulpgate {
 
 // The vendor's headers that ours replace, also where an include path has them. Every source starts with ours, so these
@@ -18,6 +20,6 @@ std::optional<std::string> stand_in_for(const std::string& header);
 std::string missing_header(const std::string& errors);
 
 // A line for each kind of name, with the first place of each name. Empty if the errors are of another kind.
-std::string missing_api(const std::vector<std::string>& headers, const std::string& errors);
+std::string missing_api(const std::vector<std::string>& headers, const std::string& errors, const file_owners& owners);
 
 }  // namespace ulpgate

@@ -22,14 +22,15 @@ std::string type_name(ge::DataType declared) {
 }
 
 const ops::OpDef& the_definition(const host_code& host, const operator_options& options) {
+  const std::vector<std::string>& wanted = options.filter.ops;
+  if (std::ranges::any_of(wanted, [&](const std::string& name) { return folded(name) != folded(wanted[0]); }))
+    throw usage_error("--op takes one operator here, since the reference is one operator's; measure each by itself");
   std::vector<std::string> names;
   for (const ops::OpDef& each : host.definitions) {
-    if (options.filter.ops.empty() ? host.definitions.size() == 1
-                                   : folded(options.filter.ops[0]) == folded(each.cores.op))
-      return each;
+    if (wanted.empty() ? host.definitions.size() == 1 : folded(wanted[0]) == folded(each.cores.op)) return each;
     names.push_back(each.cores.op);
   }
-  if (names.empty()) throw usage_error("op_host/ defines no operator: it has no OP_ADD");
+  if (names.empty()) throw usage_error("op_host/ defines no operator: it has no OP_ADD{}", host.left_out());
   throw usage_error("op_host/ defines {}; choose one with --op", fmt::to_string(fmt::join(names, ", ")));
 }
 
@@ -43,9 +44,51 @@ std::vector<std::string> chosen_chips(const ops::OpDef& definition, const operat
     throw usage_error("{} declares no chip that ulpgate knows; choose one with --arch", definition.cores.op);
   const auto id_of = [](const std::string& chip) { return architecture_named(chip).id; };
   std::ranges::stable_sort(chips, {}, id_of);
-  const auto same = [&](const std::string& a, const std::string& b) { return id_of(a) == id_of(b); };
+  const auto same = [&](const std::string& a, const std::string& b) {
+    if (id_of(a) != id_of(b) || options.filter.archs.empty() || folded(a) == folded(b)) return id_of(a) == id_of(b);
+    throw usage_error(
+        "--arch {} and {} are both architecture {}, which has one cell; give one, and the other's cores with --cores",
+        a, b, id_of(a));
+  };
   chips.erase(std::unique(chips.begin(), chips.end(), same), chips.end());
   return chips;
+}
+
+// That of the chip's own family, or else the first of its architecture.
+const ops::OpAICoreConfig* config_for(const ops::OpDef& definition, const std::string& chip) {
+  const ops::OpAICoreConfig* found = nullptr;
+  for (const ops::OpAICoreConfig& config : definition.cores.configs) {
+    if (find_architecture(config.chip) != &architecture_named(chip)) continue;
+    if (folded(chip).starts_with(folded(config.chip)) || folded("ascend" + chip).starts_with(folded(config.chip)))
+      return &config;
+    if (found == nullptr) found = &config;
+  }
+  return found;
+}
+
+bool declare_the_same(const ops::OpAICoreConfig& a, const ops::OpAICoreConfig& b) {
+  const auto same = [](const ops::OpParamDef& x, const ops::OpParamDef& y) {
+    return x.name == y.name && x.types == y.types;
+  };
+  return a.file == b.file && a.entry == b.entry && std::ranges::equal(a.inputs, b.inputs, same) &&
+         std::ranges::equal(a.outputs, b.outputs, same);
+}
+
+// The declared chips for which no cell stands.
+std::vector<unavailable_entry> chips_left_out(const ops::OpDef& definition, const std::vector<std::string>& chips) {
+  std::vector<unavailable_entry> entries;
+  for (const ops::OpAICoreConfig& config : definition.cores.configs) {
+    const auto chosen = std::ranges::find(chips, find_architecture(config.chip), find_architecture);
+    unavailable_entry entry{.op = snake_case(definition.cores.op), .arch = config.chip, .dtypes = {"all types"}};
+    if (chosen == chips.end()) {
+      entry.reason = "ulpgate does not know this chip";
+    } else if (!declare_the_same(config, *config_for(definition, *chosen))) {
+      entry.reason =
+          fmt::format("its definition differs from that of {}; measure it with --arch {}", *chosen, config.chip);
+    }
+    if (!entry.reason.empty()) entries.push_back(std::move(entry));
+  }
+  return entries;
 }
 
 attribute_value parsed_like(const attribute_value& kind, const std::string& name, const std::string& text) {
@@ -110,8 +153,13 @@ std::vector<parameter> parameters_of(const signature& op, const operator_options
   return all;
 }
 
+struct type_combination {
+  std::vector<parameter> typed;
+  bool has_other_formats = false;
+};
+
 // The distinct ways to give each parameter a type.
-std::vector<std::vector<parameter>> type_combinations(const std::vector<parameter>& untyped) {
+std::vector<type_combination> type_combinations(const std::vector<parameter>& untyped) {
   std::size_t columns = 1;
   std::size_t crossings = 1;
   for (const parameter& each : untyped) {
@@ -122,7 +170,7 @@ std::vector<std::vector<parameter>> type_combinations(const std::vector<paramete
     if (columns * crossings > most_combinations)
       throw usage_error("the definition has more than {} combinations of types", most_combinations);
   }
-  std::vector<std::vector<parameter>> found;
+  std::vector<type_combination> found;
   for (std::size_t number = 0; number < columns * crossings; ++number) {
     std::vector<parameter> typed = untyped;
     std::size_t crossing = number / columns;
@@ -143,20 +191,25 @@ std::vector<std::vector<parameter>> type_combinations(const std::vector<paramete
       if (definition.types_combine) crossing /= definition.types.size();
     }
     const auto same = [&](const auto& other) {
-      return std::ranges::equal(other, typed, {}, &parameter::declared, &parameter::declared);
+      return std::ranges::equal(other.typed, typed, {}, &parameter::declared, &parameter::declared);
     };
-    if (std::ranges::none_of(found, same)) found.push_back(std::move(typed));
+    const auto known = std::ranges::find_if(found, same);
+    if (known == found.end()) {
+      found.push_back({std::move(typed)});
+    } else if (!std::ranges::equal(known->typed, typed, {}, &parameter::format, &parameter::format)) {
+      known->has_other_formats = true;
+    }
   }
   return found;
 }
 
 // Those types that the first one does not settle.
 std::vector<std::string> distinguishing_types(const std::vector<parameter>& typed,
-                                              const std::vector<std::vector<parameter>>& all) {
+                                              const std::vector<type_combination>& all) {
   std::vector<std::string> labels;
   for (std::size_t at = 1; at < typed.size(); ++at) {
     const auto differs = [&](const auto& other) {
-      return other[0].declared == typed[0].declared && other[at].declared != typed[at].declared;
+      return other.typed[0].declared == typed[0].declared && other.typed[at].declared != typed[at].declared;
     };
     if (std::ranges::any_of(all, differs))
       labels.push_back(typed[at].definition->name + "_" + type_name(typed[at].declared));
@@ -166,7 +219,10 @@ std::vector<std::string> distinguishing_types(const std::vector<parameter>& type
 
 }  // namespace
 
-std::string type_name(std::string_view typed) { return folded(typed) == "bool" ? "bool" : name_of(dtype_named(typed)); }
+std::string type_name(std::string_view typed) {
+  const std::optional<dtype> known = folded(typed) == "bool" ? std::nullopt : find_dtype(typed);
+  return known ? name_of(*known) : boost::to_lower_copy(std::string(typed));
+}
 
 std::optional<dtype> dtype_of(ge::DataType declared) {
   return declared == ge::DT_BOOL ? dtype::u8 : find_dtype(type_name(declared));
@@ -186,27 +242,42 @@ std::vector<std::string> tensor_names(const std::vector<parameter>& parameters) 
   return names;
 }
 
-std::vector<signature> signatures_of(const compiler& tools, const operator_options& options) {
+std::optional<std::string> unmet_request(const std::vector<signature>& signatures, const operator_options& options) {
+  const auto is_met = [&](const cell_filter& wanted) {
+    return std::ranges::any_of(signatures, [&](const signature& op) { return wanted.matches(op.key); });
+  };
+  for (const std::string& name : options.filter.dtypes) {
+    if (!is_met({.dtypes = {type_name(name)}})) return "--dtype " + name;
+  }
+  for (const std::string& name : options.filter.variants) {
+    if (!is_met({.variants = {name}})) return "--variant " + name;
+  }
+  for (const std::string& name : options.filter.archs) {
+    if (!is_met({.archs = {std::to_string(architecture_named(name).id)}})) return "--arch " + name;
+  }
+  return std::nullopt;
+}
+
+signature_choice signatures_of(const compiler& tools, const operator_options& options) {
   const host_code& shared = load_host_code(tools, options, nullptr);
   cell_filter wanted{.variants = options.filter.variants};
   for (const std::string& name : options.filter.dtypes) wanted.dtypes.push_back(type_name(name));
 
-  std::vector<signature> chosen;
+  const std::vector<std::string> chips = chosen_chips(the_definition(shared, options), options);
+  signature_choice choice;
+  if (options.filter.archs.empty()) choice.unavailable = chips_left_out(the_definition(shared, options), chips);
   std::vector<std::string> declared;
-  for (const std::string& chip : chosen_chips(the_definition(shared, options), options)) {
+  for (const std::string& chip : chips) {
     signature op{.arch = &architecture_named(chip), .cores = core_count(chip)};
     op.host = &load_host_code(tools, options, op.arch);
     op.definition = &the_definition(*op.host, options);
-    const auto& configs = op.definition->cores.configs;
-    const auto config = std::ranges::find(configs, op.arch,
-                                          [](const ops::OpAICoreConfig& each) { return find_architecture(each.chip); });
-    op.config = config != configs.end() ? &*config : nullptr;
+    op.config = config_for(*op.definition, chip);
     if (op.definition->outputs.empty() && op.definition->inputs.empty())
       throw usage_error("{} defines no tensor", op.definition->cores.op);
     const std::vector<std::string> attributes = settle_attributes(op, options);
 
     const auto combinations = type_combinations(parameters_of(op, options));
-    for (const std::vector<parameter>& typed : combinations) {
+    for (const auto& [typed, has_other_formats] : combinations) {
       const auto first_output = typed.begin() + std::ssize(op.definition->inputs);
       op.inputs.assign(typed.begin(), first_output);
       op.outputs.assign(first_output, typed.end());
@@ -216,13 +287,21 @@ std::vector<signature> signatures_of(const compiler& tools, const operator_optio
                 labels.empty() ? "default" : fmt::to_string(fmt::join(labels, "+")), type_name(typed[0].declared),
                 std::to_string(op.arch->id)};
       declared.push_back(op.key.text());
-      if (wanted.matches(op.key)) chosen.push_back(op);
+      if (!wanted.matches(op.key)) continue;
+      choice.chosen.push_back(op);
+      if (has_other_formats)
+        choice.unavailable.push_back({op.key.op,
+                                      op.key.arch,
+                                      {op.key.dtype + " in its other formats"},
+                                      "only the first that it declares is run"});
     }
   }
-  if (chosen.empty())
-    throw usage_error("nothing matches {}; the operator has: {}", options.filter.options(),
+  if (const std::optional<std::string> request = unmet_request(choice.chosen, options)) {
+    throw usage_error("nothing matches {}; the operator has: {}",
+                      choice.chosen.empty() ? options.filter.options() : *request,
                       fmt::to_string(fmt::join(declared, ", ")));
-  return chosen;
+  }
+  return choice;
 }
 
 }  // namespace ulpgate

@@ -27,8 +27,16 @@ struct signature {
   const host_functions& functions() const { return host->functions.at(definition->cores.op); }
 };
 
-// Those that the options select, by architecture and then as they are declared.
-std::vector<signature> signatures_of(const compiler& tools, const operator_options& options);
+struct signature_choice {
+  std::vector<signature> chosen;               // By architecture, and then as they are declared.
+  std::vector<unavailable_entry> unavailable;  // What else the operator declares, and the options do not exclude.
+};
+
+// Throws if a value of the options' filter selects nothing.
+signature_choice signatures_of(const compiler& tools, const operator_options& options);
+
+// The first value of --dtype, --variant or --arch that none of them has, as "--dtype f16".
+std::optional<std::string> unmet_request(const std::vector<signature>& signatures, const operator_options& options);
 
 std::vector<std::string> tensor_names(const std::vector<parameter>& parameters);
 
