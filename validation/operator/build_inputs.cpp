@@ -132,7 +132,7 @@ build_inputs::build_inputs(const std::string& saved) {
 std::string build_inputs::fingerprint() const {
   std::string state = saved();
   for (const std::string& file : read_) state += state_of(file) == is_file ? hash_of(read_text(file)) : "-";
-  for (const std::string& file : sought_) state += state_of(file);
+  for (const std::string& file : sought_) state += static_cast<char>(state_of(file));
   return hash_of(state);
 }
 

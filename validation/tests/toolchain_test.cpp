@@ -45,6 +45,9 @@ struct Twice : ops::OpDef {
   }
 };
 OP_ADD(Twice);
+static ge::graphStatus Infer(gert::InferShapeContext*) { return unlikely(false); }
+static ge::graphStatus Infer(gert::InferDataTypeContext*) { return ge::GRAPH_SUCCESS; }
+IMPL_OP_INFERSHAPE(Twice).InferShape(Infer).InferDataType(Infer);
 )";
 
 constexpr const char* device = R"(#include "kernel_operator.h"

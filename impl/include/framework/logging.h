@@ -22,6 +22,9 @@ void log_host_error_at(const Arguments&... arguments) {
 
 }  // namespace ulpgate
 
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
+
 #define OP_LOGD(...) static_cast<void>(0)
 #define OP_LOGI OP_LOGD
 #define OP_LOGW OP_LOGD

@@ -178,6 +178,8 @@ class function_registration {
     functions_->new_compile_info = [] { return std::shared_ptr<void>(std::make_shared<CompileInfo>()); };
     return functions_->parse = function, *this;
   }
+  // Its type is spelt out, since an operator may give both of its inference functions one name.
+  function_registration& InferDataType(ge::graphStatus (* /*function*/)(gert::InferDataTypeContext*)) { return *this; }
   ULPGATE_IGNORED(function_registration, InferDataType)
   ULPGATE_IGNORED(function_registration, InferShapeRange)
   ULPGATE_IGNORED(function_registration, InputsDataDependency)
