@@ -167,7 +167,8 @@ void monotone(operation code, const ball& a, array& value, array& radius) {
   local_array other(a.value.size());
   local_array other_radius(a.value.size());
   function_at(code, lower, other, other_radius);
-  function_at(code, local_array(centre + reach), value, radius);
+  // Adding a reach of 0 would turn -0 into +0.
+  function_at(code, local_array((reach == 0).select(centre, centre + reach)), value, radius);
   radius = ((value - other).abs() + radius + other_radius + a.radius * 0.0) * upward;
 }
 

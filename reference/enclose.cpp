@@ -1,6 +1,6 @@
 #include "reference/enclose.h"
 
-#include "reference/evaluate.h"
+#include "reference/beyond_reach.h"
 
 namespace ulpgate::reference {
 namespace {
@@ -8,8 +8,7 @@ thread_local std::vector<interval<double>> values;
 }  // namespace
 
 interval<double> enclose(const formula& definition, std::span<const exact_value> inputs) {
-  return evaluate(
-      definition, [&](int position) { return interval_of<double>(inputs[position]); }, values);
+  return evaluate_at(definition, inputs, values);
 }
 
 interval<double> enclose_range(const formula& definition, const interval<double>& range) {

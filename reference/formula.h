@@ -27,16 +27,21 @@ class formula {
   formula(std::string_view text, std::vector<std::string> variables,
           const std::map<std::string, double>& constants = {});
 
+  // Other steps of the same inputs.
+  formula with_steps(std::vector<step> steps) const;
+
   const std::string& text() const { return text_; }
   const std::vector<std::string>& variables() const { return variables_; }
   // Each step uses only earlier ones, and the last is the result.
   const std::vector<step>& steps() const { return steps_; }
-  bool uses_input(int position) const;
+  // The same value as it was typed: no form is replaced by a more stable one, and a power is one step.
+  const std::vector<step>& written_steps() const { return written_steps_; }
 
  private:
   std::string text_;
   std::vector<std::string> variables_;
   std::vector<step> steps_;
+  std::vector<step> written_steps_;
 };
 
 // An input's exact value is high + low. Only 64-bit integers need `low`.

@@ -1,7 +1,7 @@
 // The elementary functions in multiprecision. Each precision has a source file of its own, to build in parallel.
 #pragma once
 
-#include "reference/evaluate.h"
+#include "reference/beyond_reach.h"
 #include "reference/multiprecision.h"
 
 namespace ulpgate::reference {
@@ -120,8 +120,7 @@ template <class Real>
 interval<Real> enclose_precisely(const formula& definition, std::span<const exact_value> inputs) {
   prepare_limits<Real>();
   std::vector<interval<Real>> values;
-  return evaluate(
-      definition, [&](int position) { return interval_of<Real>(inputs[position]); }, values);
+  return evaluate_at(definition, inputs, values);
 }
 
 }  // namespace ulpgate::reference

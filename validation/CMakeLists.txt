@@ -1,5 +1,5 @@
 # The judge, and the program.
-file(GLOB sources CONFIGURE_DEPENDS check/*.cpp files/*.cpp gate/*.cpp report/*.cpp score/*.cpp sweep/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS check/*.cpp common/*.cpp criteria/*.cpp files/*.cpp gate/*.cpp report/*.cpp score/*.cpp sweep/*.cpp)
 list(FILTER sources EXCLUDE REGEX "digest_kernel.cpp$")
 add_library(ulpgate_validation STATIC ${sources})
 add_library(ulpgate::validation ALIAS ulpgate_validation)
@@ -16,8 +16,9 @@ ulpgate_add_per_isa(ulpgate_validation sweep/digest_kernel.cpp PkgConfig::xxhash
 add_subdirectory(suite)
 
 # Nothing in these runs once per result, and their templates are slow to optimise.
-file(GLOB plumbing cli/*.cpp operator/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/safetensors.cpp check/capture.cpp check/check_report.cpp)
-list(FILTER plumbing EXCLUDE REGEX "(launcher|row_runner|elementwise).cpp$")
+file(GLOB plumbing cli/*.cpp operator/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/cell_*.cpp files/safetensors.cpp
+  check/capture.cpp check/check_report.cpp criteria/advice.cpp criteria/contract*.cpp criteria/criterion.cpp criteria/objections.cpp)
+list(FILTER plumbing EXCLUDE REGEX "(launcher|row_runner|elementwise|tensor_data).cpp$")
 set_source_files_properties(${plumbing} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 foreach(part html css js)

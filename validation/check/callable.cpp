@@ -3,22 +3,21 @@
 
 #include "impl/numeric/float_environment.h"
 #include "ulpgate/validation.h"
-#include "validation/gate/gate.h"
-#include "validation/report/text.h"
+#include "validation/criteria/assessor.h"
+#include "validation/criteria/objections.h"
+#include "validation/criteria/rules.h"
+#include "validation/files/cell_text.h"
 #include "validation/sweep/inputs.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace {
 
-std::string objection(const cell& measured, limit allowed) {
+std::string objections_text(const cell& measured, const limit& allowed) {
   const default_float_environment environment;
-  // Flushing and saturation are counted only where the caller declared them.
-  allowed.counts[outcome::zero_sign] = allowed.counts[outcome::flushed] = allowed.counts[outcome::saturated] =
-      any_count;
   std::string text;
-  for (const failure& breach : breaches(measured, allowed))
-    text += fmt::format("\n  {}{}{}", breach.cause, breach.input.empty() ? "" : ": ", breach.input);
+  for (const objection& each : objections_to(measured, allowed))
+    text += fmt::format("\n  {}{}{}", each.cause, each.input.empty() ? "" : ": ", each.input);
   return text;
 }
 
@@ -33,7 +32,7 @@ cell measure_erased(const erased_function& function, dtype type, std::size_t ari
   if (variables.size() != arity)
     throw usage_error("the function takes {}, and {} are named", counted(arity, "input"), variables.size());
   const scoring_task task{std::vector(arity, type),
-                          {type, options.flush, options.saturate},
+                          rules_for(std::array{type}, type, {.flush = options.flush, .saturate = options.saturate}),
                           std::make_shared<reference::formula>(formula, variables)};
 
   const bool full = options.depth == depth::full;
@@ -53,24 +52,34 @@ cell measure_erased(const erased_function& function, dtype type, std::size_t ari
     function(count, inputs, results);
   };
   measured.measured =
-      sweep(task, measured.exhaustive ? every_input(type) : inputs_from(samples), compute, {options.threads});
+      sweep_against(options.stepwise ? std::vector{limit_of({.stepwise = true})} : std::vector<limit>(), {{type}}, task,
+                    measured.exhaustive ? every_input(type) : inputs_from(samples), compute, {options.threads});
   return measured;
 }
 
 std::string objection_to(const cell& measured, double max_ulp) {
   if (!(max_ulp >= 0)) throw usage_error("a limit must be a number of ULPs, not below 0");
-  return objection(measured, {.max_ulp = max_ulp});
+  return objections_text(measured, limit_of({.max_ulp = max_ulp}));
 }
 
 std::string objection_to_rounding(const cell& measured) {
-  limit allowed{.max_ulp = 0.5};
+  limit allowed = limit_of({.max_ulp = 0.5});
   allowed.counts[outcome::misrounded] = 0;
-  return objection(measured, allowed);
+  return objections_text(measured, allowed);
+}
+
+std::string objection_to_steps(const cell& measured) {
+  const limit allowed = limit_of({.stepwise = true});
+  if (measured.measured.assessment_of(allowed.identity()) == nullptr)
+    throw usage_error("the stepwise rule needs a cell that was measured with {{.stepwise = true}}");
+  return objections_text(measured, allowed);
 }
 
 std::string summary_of(const cell& measured) {
   const default_float_environment environment;
   const measurement& found = measured.measured;
+  if (found.scored() == 0)
+    return fmt::format("no finite result among {}; {}", grouped(found.count), counts_text(found));
   const std::string others = counts_text(found);
   return fmt::format("max {:.6f} ULP, {} of {} misrounded{}{}{}", found.max_ulp(),
                      grouped(found.counts[outcome::misrounded]), grouped(found.count), others.empty() ? "" : "; ",

@@ -4,9 +4,13 @@
 
 #include "validation/check/operands.h"
 #include "validation/check/patterns.h"
-#include "validation/check/standards.h"
+#include "validation/criteria/advice.h"
+#include "validation/criteria/assessor.h"
+#include "validation/criteria/contract.h"
+#include "validation/criteria/objections.h"
+#include "validation/criteria/rules.h"
 #include "validation/files/names.h"
-#include "validation/gate/gate.h"
+#include "validation/score/units.h"
 #include "validation/suite/suite.h"
 #include "validation/usage_error.h"
 
@@ -16,7 +20,6 @@ namespace {
 // What one stretch of the dump adds up to.
 struct observed {
   bad_results bad;
-  standard_sums sums;
   agreement with_model;
   std::uint64_t own_specials = 0;  // Special mismatches that the model does not share.
 };
@@ -39,8 +42,12 @@ class dump_check {
       throw usage_error("{}: results of {} cannot be scored; if they were widened, give their --dtype", actual.label(),
                         name_of(type));
     }
-    task_.rules.flush = task_.rules.flush || options.flush;
-    task_.rules.saturate = task_.rules.saturate || options.saturate;
+    declared_.flush = declared_.flush || options.flush;
+    declared_.saturate = declared_.saturate || options.saturate;
+    std::vector<dtype> types;
+    for (const column& each : columns_) types.push_back(each.type());
+    task_.rules = rules_for(types, type, declared_);
+    if (!options.scale.empty()) task_.scale = std::make_shared<reference::formula>(options.scale, inputs_.names);
     choose_criterion(actual);
     actual_.emplace(std::move(actual), type, true);
     arrange();
@@ -52,14 +59,21 @@ class dump_check {
       actual_->read(first, count, values);
     };
     std::vector<observed> stretches(inputs.count / stretch_length + 1);
+    sweep_options watched{.threads = options_.threads};
+    watched.observers.push_back(
+        {[&](const scored_block& block) { observe(block, stretches[block.first / stretch_length]); }});
+    if (tally_) watched.observers.push_back(tally_->watch(inputs.count));
+    // Nothing tells in which type a dump was computed, so it may have been its own.
+    const dtype working = is_integer(task_.rules.result) ? dtype::f32 : task_.rules.result;
+    const subject_knowledge known{.working = {working},
+                                  .is_in_device_band = [this](const scored_block&, std::size_t lane) {
+                                    return places_.own()[lane] != device_band::place::beyond;
+                                  }};
     measurement& measured = result_.scored.measured =
-        sweep(task_, inputs, results, {.threads = options_.threads, .observer = [&](const scored_block& block) {
-                                         observe(block, stretches[block.first / stretch_length]);
-                                       }});
+        sweep_against(criterion_.limits(), known, task_, inputs, results, watched);
     observed total;
     for (const observed& part : stretches) {
       total.bad.merge(part.bad);
-      total.sums.merge(part.sums);
       total.with_model.merge(part.with_model);
       total.own_specials += part.own_specials;
     }
@@ -98,11 +112,11 @@ class dump_check {
     for (tensor& input : inputs_.tensors) columns_.emplace_back(std::move(input), plan.input, on_chip);
     result_.scored.key = {plan.key.op, plan.key.variant, plan.key.dtype};
     if (!on_chip) {  // Only the mathematics is the op's; flushing and the like are a chip's.
-      task_.rules = {.result = plan.rules.result,
-                     .saturate = plan.rules.saturate && is_integer(plan.rules.result),
-                     .wraps = plan.rules.wraps};
+      declared_.saturate = plan.rules.saturate && is_integer(plan.rules.result);
       return;
     }
+    declared_ = {.flush = plan.rules.flush, .saturate = plan.rules.saturate, .domain = plan.rules.domain};
+    band_.emplace(plan);
     const described_plan described = describe(plan, false);
     model_ = &plan;
     result_.scored = {.key = plan.key, .grade = described.blank.grade, .traits = described.blank.traits};
@@ -111,6 +125,7 @@ class dump_check {
 
   void use_formula(const tensor& actual) {
     if (!options_.arch.empty()) throw usage_error("--arch needs --op: only a built-in op has a model");
+    if (options_.variant != "default") throw usage_error("--variant needs --op");
     const bool has_golden = !options_.golden.empty();
     for (std::size_t at = 0; at < inputs_.names.size(); ++at) {
       if (!inputs_.names[at].empty()) continue;
@@ -134,34 +149,43 @@ class dump_check {
 
   void choose_criterion(const tensor& actual) {
     const dtype type = task_.rules.result;
-    if (!options_.standard.empty() || options_.rtol || options_.atol) {
-      standard_ =
-          standard_named(options_.standard.empty() ? "isclose" : options_.standard, type, options_.rtol, options_.atol);
+    const criterion_options& given = options_.limits;
+    const judged_subject dump{
+        .key = result_.scored.key, .result = type, .has_scale = !options_.scale.empty(), .is_dump = true};
+    if (model_ != nullptr && !given.max_ulp && !given.names_standard() && !given.by_contract) {
+      criterion_ = criterion_for({.by_contract = std::make_shared<contract>(read_contract(options_.shipped_contract))},
+                                 default_limit::one_ulp, dump);
+      criterion_.by_contract.value().admits_device_band = true;
+      if (given.abs_error) criterion_.by_contract.value().admit_abs_error(*given.abs_error);
+    } else {
+      criterion_ = criterion_for(given, default_limit::one_ulp, dump);
     }
-    if ((standard_ && standard_->kind == standard_kind::ratio) == options_.baseline_dump.empty()) {
-      throw usage_error("--baseline-dump and the standards L0, L1 and L2 need each other");
+    result_.criterion = criterion_.own_text();
+    if (std::optional<limit>& stated = criterion_.by_contract) {
+      if (!stated->states_accuracy())
+        throw usage_error("{} has no limit for {}",
+                          (given.by_contract ? given.by_contract->file : options_.shipped_contract).string(),
+                          dump.key.text());
+      if (declared_.flush) stated->counts[outcome::flushed] = any_count;
+      if (task_.rules.saturate) stated->counts[outcome::saturated] = any_count;
+      result_.criterion += fmt::format("{}the contract{}: {}", result_.criterion.empty() ? "" : ", and ",
+                                       model_ != nullptr ? " for a device of " + dump.key.arch : "", stated->text());
     }
-    if (!options_.baseline_dump.empty())
+    const std::optional<standard>& rule = criterion_.by_standard;
+    if ((rule && rule->kind == standard_kind::ratio) == options_.baseline_dump.empty())
+      throw usage_error("--baseline-dump and the standards L0, L1 and L2 need each other, and results of a float type");
+    standard_tally::baseline_source baseline;
+    if (!options_.baseline_dump.empty()) {
       refuse_same_tensor(actual, columns_.emplace_back(open_tensor(options_.baseline_dump), type, true).source(),
                          "--baseline-dump");
-
-    if (model_ != nullptr && !options_.max_ulp && !standard_) {
-      limit_ = read_contract(options_.contract).limit_of(model_->key).for_device();
-      if (!limit_.states_accuracy())
-        throw usage_error("{} has no limit for {}", options_.contract.string(), model_->key.text());
-      // The contract counts distinct inputs, and a dump may repeat them.
-      for (std::optional<std::uint64_t>& count : limit_.counts.values)
-        count = count.value_or(0) != 0 ? any_count : count;
-      result_.criterion = fmt::format("the contract for a device of {}: {}", model_->key.arch, limit_.text());
-    } else {
-      if (!standard_ || options_.max_ulp) limit_.max_ulp = options_.max_ulp.value_or(is_integer(type) ? 0 : 1);
-      limit_.counts[outcome::zero_sign] = limit_.counts[outcome::out_of_domain] = any_count;
-      if (!limit_.max_ulp) limit_.counts[outcome::special_mismatch] = any_count;  // The standard judges them.
-      if (limit_.max_ulp) result_.criterion = fmt::format("at most {} ULP and no special mismatch", *limit_.max_ulp);
+      baseline = [at = columns_.size() - 1](const scored_block& block) { return block.inputs[at].value; };
     }
-    if (task_.rules.flush) limit_.counts[outcome::flushed] = any_count;
-    if (task_.rules.saturate) limit_.counts[outcome::saturated] = any_count;
-    threshold_ = static_cast<float>(std::clamp(limit_.max_ulp.value_or(4), 1e-6, 1e38));
+    if (rule) tally_.emplace(*rule, type, baseline);
+
+    const limit last = criterion_.limits().back();
+    const double admitted =
+        last.states_accuracy() ? last.ulps_admitted_everywhere(is_integer(type) ? 0.5 : ordinary_ulps(type)) : 4;
+    threshold_ = static_cast<float>(std::clamp(last.uses_scale() ? 4 : admitted, 1e-6, 1e38));
   }
 
   void arrange() {
@@ -186,17 +210,20 @@ class dump_check {
     if (model_ != nullptr) model_->kernel(model_->launch, count, {values.data(), inputs_.names.size()}, values.back());
   }
 
-  void observe(const scored_block& block, observed& part) const {
-    const dtype type = task_.rules.result;
+  void observe(const scored_block& block, observed& part) {
     part.bad.add(task_, block, threshold_);
-    if (standard_)
-      part.sums.add(*standard_, type, block,
-                    options_.baseline_dump.empty() ? nullptr : block.inputs[columns_.size() - 1].value);
-    for (std::size_t lane = 0; model_ != nullptr && lane < block.count; ++lane) {
-      const std::uint64_t beyond = part.with_model.beyond;
-      part.with_model.add(type, block.first + lane, block.results[lane], block.inputs.back().value[lane],
-                          result_.compared->uncertain_steps);
-      if (std::isinf(block.errors[lane])) part.own_specials += part.with_model.beyond - beyond;
+    if (!band_) return;
+    const auto start_of = [&](const void* values, dtype type) {
+      return static_cast<const std::byte*>(values) + (block.first - block.values.first) * size_of(type);
+    };
+    std::vector<const void*> columns;
+    for (const void* values : block.values.inputs) columns.push_back(start_of(values, task_.inputs[columns.size()]));
+    auto& places = places_.own();
+    band_->locate(block.count, std::span(columns).first(inputs_.names.size()), columns.back(),
+                  start_of(block.values.results, task_.rules.result), places.data());
+    for (std::size_t lane = 0; lane < block.count; ++lane) {
+      part.with_model.add(block.first + lane, places[lane]);
+      if (std::isinf(block.errors[lane]) && places[lane] == device_band::place::beyond) ++part.own_specials;
     }
   }
 
@@ -211,17 +238,26 @@ class dump_check {
   }
 
   void decide(const observed& total) {
-    for (const failure& breach : breaches(result_.scored, limit_)) result_.failures.push_back(breach.cause);
-    if (!standard_ && limit_.allowed(outcome::special_mismatch) != 0 && total.own_specials != 0) {
-      result_.failures.push_back(
-          fmt::format("special_mismatches that the model does not share: {}", total.own_specials));
+    const cell& scored = result_.scored;
+    std::vector<objection>& failures = result_.failures;
+    for (const limit& each : criterion_.own)
+      std::ranges::move(objections_to(scored, each), std::back_inserter(failures));
+    if (tally_) {
+      const standard_verdict judged = tally_->verdict();
+      judged.passed ? void(result_.criterion += ": " + judged.text) : failures.push_back({judged.text});
     }
-    if (standard_) {
-      const auto [passed, text] = judge_by(*standard_, task_.rules.result, total.sums);
-      result_.criterion += (result_.criterion.empty() ? "" : ", and ") + standard_->title + (passed ? ": " + text : "");
-      if (!passed) result_.failures.push_back(text);
+    if (!failures.empty())
+      result_.advice = advice_for(std::array{judged_cell{scored, criterion_}}, options_.limits).text();
+    if (criterion_.by_contract) {
+      std::ranges::move(objections_to(scored, *criterion_.by_contract), std::back_inserter(failures));
+      const auto is_mismatch = [](const objection& each) {
+        return each.witness && each.witness->kind == outcome::special_mismatch;
+      };
+      // A contract allows those of the model.
+      if (total.own_specials != 0 && std::ranges::none_of(failures, is_mismatch))
+        failures.push_back({fmt::format("special_mismatches that the model does not share: {}", total.own_specials)});
     }
-    result_.passed = result_.failures.empty();
+    result_.passed = failures.empty();
   }
 
   void list_worst(const bad_results& bad) {
@@ -252,8 +288,11 @@ class dump_check {
   std::optional<column> actual_;
   const cell_plan* model_ = nullptr;
   scoring_task task_;
-  limit limit_;
-  std::optional<standard> standard_;
+  declared_behaviour declared_;
+  criterion criterion_;
+  std::optional<standard_tally> tally_;
+  std::optional<device_band> band_;
+  per_thread<std::array<device_band::place, reference::array_block>> places_;  // Of the block that a thread is at.
   float threshold_ = 1;
   check_result result_;
 };

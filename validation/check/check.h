@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "validation/check/agreement.h"
-#include "validation/gate/contract.h"
+#include "validation/criteria/options.h"
+#include "validation/files/results.h"
 
 namespace ulpgate {
 
@@ -14,6 +15,7 @@ struct check_options {
   std::string op;  // One of these three is the reference.
   std::string formula;
   std::string golden;
+  std::string scale;
   std::vector<std::string> inputs;
   std::string actual;
   std::string dtype;
@@ -23,18 +25,15 @@ struct check_options {
   bool flush = false;
   bool saturate = false;
 
-  std::optional<double> max_ulp;
-  std::string standard;
-  std::optional<double> rtol;
-  std::optional<double> atol;
+  criterion_options limits;
   std::string baseline_dump;
-  std::filesystem::path contract;
+  std::filesystem::path shipped_contract;  // The limit with --arch, unless another is given.
   unsigned threads = 0;
 };
 
 struct three_way {
   agreement with_model;
-  int uncertain_steps = 0;
+  int uncertain_steps = 0;  // The most of one instruction.
   double model_max_ulp = 0;
 };
 
@@ -43,7 +42,8 @@ struct check_result {
   std::vector<std::uint64_t> shape;
   bool passed = false;
   std::string criterion;
-  std::vector<std::string> failures;
+  std::vector<objection> failures;
+  std::string advice;
   std::vector<element> worst;  // Special mismatches first.
   std::vector<std::string> patterns;
   std::optional<three_way> compared;

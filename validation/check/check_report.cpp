@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "validation/check/check.h"
+#include "validation/files/cell_text.h"
 #include "validation/files/json.h"
 #include "validation/files/tensor.h"
 #include "validation/report/matrix.h"
@@ -69,10 +70,16 @@ std::string check_text(const check_result& result) {
   const cell& one = result.scored;
   const measurement& measured = one.measured;
   std::string text = fmt::format("{}: {}\n", result.passed ? "PASS" : "FAIL", result.criterion);
-  for (const std::string& cause : result.failures) text += fmt::format("  {}\n", cause);
+  for (const objection& each : result.failures) {
+    text += fmt::format("  {}\n", each.cause);
+    if (!each.input.empty()) text += fmt::format("    input:  {}\n", each.input);
+    if (!each.remedy.empty()) text += fmt::format("    accept: {}\n", each.remedy);
+  }
+  text += result.advice;
   text += fmt::format(
       "\n{} of {} against {}{}\n", counted(measured.count, "result"), name_of(one.result), one.reference,
       one.grade ? fmt::format(", on {} ({}; evidence: {})", one.key.arch, one.key.variant, name_of(*one.grade)) : "");
+  if (measured.scored() == 0 || !summarise(measured, one.result).corner.empty()) text += accuracy_text(one) + "\n";
   if (measured.worst)
     text += fmt::format("max {:.7g} ULP at index {}, mean {:.3g}", measured.max_ulp(), measured.worst->index,
                         measured.mean_ulp());
@@ -90,8 +97,7 @@ std::string check_text(const check_result& result) {
   }
   if (result.compared) {
     text += fmt::format("\n{}\nThe model itself is off by up to {:.7g} ULP on these inputs.\n{}\n",
-                        result.compared->with_model.text(result.compared->uncertain_steps),
-                        result.compared->model_max_ulp, blame(result));
+                        result.compared->with_model.text(), result.compared->model_max_ulp, blame(result));
   }
   return text + histogram_text(measured) + worst_text(result);
 }
@@ -100,7 +106,8 @@ std::string check_json(const check_result& result) {
   json object = json_of(result.scored, false);
   object["passed"] = result.passed;
   object["criterion"] = result.criterion;
-  object["failures"] = result.failures;
+  object["failures"] = json::array();
+  for (const objection& each : result.failures) object["failures"].push_back(each.cause);
   object["patterns"] = result.patterns;
   if (const auto& compared = result.compared) {
     object["model"] = {{"equal", compared->with_model.equal},

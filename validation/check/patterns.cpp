@@ -40,7 +40,7 @@ std::optional<std::int64_t> find_shift(std::uint64_t first_bad, float threshold,
         [&](std::uint64_t first, std::size_t count, std::span<const void* const> values, void* out) {
           results(start + first, count, values, out);
         },
-        {.threads = 1, .observer = observer});
+        {.threads = 1, .observers = {{observer}}});
 
   const double tolerance = std::ldexp(2 * threshold + 2, 1 - format_of(task.rules.result).precision);
   const auto matches = [&](std::int64_t shift) {

@@ -11,7 +11,14 @@
 
 namespace ulpgate::cli {
 
-enum exit_status : std::uint8_t { success = 0, inaccurate = 1, bad_usage = 2, kernel_faulted = 3, unsupported = 4 };
+enum exit_status : std::uint8_t {
+  success = 0,
+  inaccurate = 1,
+  bad_usage = 2,
+  kernel_faulted = 3,
+  unsupported = 4,
+  internal_error = 5
+};
 
 constexpr const char* default_report = "ulpgate-report";
 
@@ -30,6 +37,7 @@ struct arguments {
   bool partial = false;
   std::string require;
 
+  criterion_options limits;
   operator_options kernel;
   check_options check;
   std::filesystem::path save;

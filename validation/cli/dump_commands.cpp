@@ -3,7 +3,7 @@
 
 #include "validation/check/capture.h"
 #include "validation/check/operands.h"
-#include "validation/cli/commands.h"
+#include "validation/cli/verdicts.h"
 #include "validation/files/names.h"
 #include "validation/suite/suite.h"
 #include "validation/sweep/host.h"
@@ -22,7 +22,9 @@ void refuse_to_overwrite(const std::filesystem::path& target, const std::filesys
 
 exit_status check(const arguments& given) {
   check_options options = given.check;
-  options.contract = given.contract;
+  if (!given.capture_identity.empty() && options.arch.empty()) throw usage_error("--capture needs --op and --arch");
+  options.limits = criterion_options_of(given);
+  options.shipped_contract = shipped_file("contract.toml");
   options.threads = given.threads;
   const check_result result = check_dump(options);
   fmt::print("{}", given.json ? check_json(result) : check_text(result));

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "validation/cli/commands.h"
+#include "validation/files/cell_text.h"
 #include "validation/files/names.h"
 #include "validation/report/matrix.h"
 #include "validation/suite/measure.h"
@@ -95,8 +96,8 @@ void explain_tuple(const std::vector<const cell_plan*>& plans, std::span<const s
 void explain_sample(const cell_plan& plan, std::uint64_t wanted, bool full_depth) {
   const series_task task = series_task_of(plan);
   std::optional<series> found;
-  const measurement all = sweep_series(task, series_passes(full_depth), [&](std::uint64_t index, const series& sample) {
-    if (index == wanted) found = sample;
+  const measurement all = sweep_series(task, series_passes(full_depth), [&](const scored_series& each) {
+    if (each.plain.index == wanted) found = each.sample;
   });
   if (!found) throw usage_error("{} has the samples 0 to {}", plan.key.text(), all.count - 1);
   const auto print = [](std::string_view name, dtype type, const std::vector<double>& values) {

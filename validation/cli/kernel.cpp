@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "validation/cli/kernel_advice.h"
 #include "validation/cli/verdicts.h"
 #include "validation/operator/measure_operator.h"
 #include "validation/report/report.h"
@@ -43,22 +44,27 @@ exit_status kernel(const arguments& given) {
   options.filter = given.filter;
   options.full_depth = given.depth == "full";
   options.threads = given.threads;
-  options.has_contract = given.contract != shipped_file("contract.toml");
+  options.limits = criterion_options_of(given);
+  if (given.baseline != shipped_file("baseline.json")) options.baseline = given.baseline;
+  if (!options.has_reference() && !options.saves.empty() &&
+      !(options.limits.text().empty() && options.baseline.empty()))
+    throw usage_error("a limit or a baseline needs a --reference or a --golden file; --save alone scores nothing");
   gatekeeper judge(given, given.depth, true);
 
   arguments writing = given;
   if (given.out.empty() && fs::is_directory(options.directory) && !is_within(default_report, options.directory))
     writing.out = default_report;
   const results measured = measure_operator(options);
-  if (options.references.empty() && options.goldens.empty()) return after_saving(measured);
+  if (!options.has_reference()) return after_saving(measured);
 
-  const verdict judged = judge.allowing_a_part().with_own_criteria()(measured);
+  verdict judged = judge.allowing_a_part().with_own_criteria()(measured);
   if (!writing.out.empty()) write_report(writing, measured, judged);
   if (given.json) {
     fmt::print("{}", to_json(measured));
   } else {
     fmt::print("{}", terminal_summary(measured));
     if (!writing.out.empty()) print_report_line(writing);
+    judged.advice = advice_on(measured, options);
     fmt::print("\n{}", terminal_verdict(judged));
   }
   return status_of(measured, judged.passed());

@@ -4,11 +4,11 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "impl/core/launch.h"
 #include "impl/numeric/float_environment.h"
 #include "validation/check/capture.h"
 #include "validation/cli/commands.h"
 #include "validation/files/names.h"
+#include "validation/operator/error_kind.h"
 #include "validation/suite/version.h"
 #include "validation/sweep/host.h"
 #include "validation/usage_error.h"
@@ -23,7 +23,7 @@ class command_line {
     app_.require_subcommand(1);
     app_.footer(
         "Exit status: 0 pass, 1 accuracy failed, 2 bad usage or input, 3 a kernel faulted, 4 it needs API that is not "
-        "modelled.");
+        "modelled, 5 an internal error.");
     given_.contract = shipped_file("contract.toml");
     given_.baseline = shipped_file("baseline.json");
     add_kernel_command();
@@ -79,6 +79,7 @@ class command_line {
     return sub
         .add_option_function<std::string>(
             name, [&value](const std::string& text) { value = text; }, help)
+        ->take_last()
         ->type_name(placeholder);
   }
 
@@ -87,7 +88,7 @@ class command_line {
       if (!(number >= 0) || std::isinf(number)) throw usage_error("{} must be a finite number, not below 0", name);
       value = number;
     };
-    sub.add_option_function<double>(name, store, help)->type_name("X");
+    sub.add_option_function<double>(name, store, help)->take_last()->type_name("X");
   }
 
   // An empty list is more likely an unset variable than a wish for everything.
@@ -136,6 +137,21 @@ class command_line {
       sub.add_flag("--no-baseline", given_.no_baseline, "Judge by the contract alone")->excludes(baseline);
   }
 
+  void add_criterion(CLI::App& sub) {
+    criterion_options& limits = given_.limits;
+    add_number(sub, "--max-ulp", limits.max_ulp, "The largest error that passes");
+    add_number(sub, "--abs-error", limits.abs_error, "An absolute error that passes, whatever it is in ULPs");
+    add_text(sub, "--standard", limits.standard, "stepwise, mixed, mere-mare, L0, L1, L2 or isclose", "NAME");
+    add_number(sub, "--rtol", limits.rtol, "For isclose");
+    add_number(sub, "--atol", limits.atol, "For isclose");
+    add_path(sub, "--contract", given_.contract, "Your limits, in place of the default");
+  }
+
+  static void add_declarations(CLI::App& sub, bool& flush, bool& saturate) {
+    sub.add_flag("--flush", flush, "Declare that subnormals are flushed to zero");
+    sub.add_flag("--saturate", saturate, "Declare that results saturate where they would overflow or wrap");
+  }
+
   void add_results(CLI::App& sub) {
     const auto store = [this](const std::vector<std::string>& files) {
       given_.results.assign(files.begin(), files.end());
@@ -172,16 +188,14 @@ class command_line {
     add_list(sub, "--cores", options.cores, "The core counts that the tiling function sees; the default is the chip's");
     add_repeated(sub, "--input", options.inputs, "Your own values, in place of generated ones", "[INPUT=]FILE");
     add_repeated(sub, "--golden", options.goldens, "The exact results for --input", "[OUTPUT=]FILE");
+    add_list(sub, "--unscored", options.unscored, "Outputs that have no reference, and are left out");
     add_repeated(sub, "--save", options.saves, "Write the kernel's results", "[OUTPUT=]FILE");
     add_repeated(sub, "-I,--include", options.include_paths, "Another directory of headers", "DIR");
     add_repeated(sub, "-D,--define", options.macros, "A macro that your build defines", "NAME[=VALUE]");
     add_filter(sub);
     add_depth(sub);
-    add_number(sub, "--max-ulp", options.max_ulp, "The largest error that passes");
-    add_text(sub, "--standard", options.standard, "mixed (the default), mere-mare, L0, L1, L2 or isclose", "NAME");
-    add_number(sub, "--rtol", options.rtol, "For isclose");
-    add_number(sub, "--atol", options.atol, "For isclose");
-    add_path(sub, "--contract", given_.contract, "Your limits, in place of the standard");
+    add_declarations(sub, options.flush, options.saturate);
+    add_criterion(sub);
     add_path(sub, "--baseline", given_.baseline, "Your accepted results");
     add_path(sub, "--out", given_.out, "Where to write; the default is ulpgate-report", "DIR");
     sub.add_flag("--json", given_.json, "Print the results in place of the summary");
@@ -250,14 +264,10 @@ class command_line {
     add_text(checking, "--actual", options.actual, "The results to score", "FILE")->required();
     add_text(checking, "--reference", options.formula, "A formula of x, or of the inputs' names", "FORMULA");
     add_text(checking, "--golden", options.golden, "A file that holds the exact results", "FILE");
-    checking.add_flag("--flush", options.flush, "Declare that subnormals are flushed to zero");
-    checking.add_flag("--saturate", options.saturate, "Declare that infinities and NaNs saturate");
-    add_number(checking, "--max-ulp", options.max_ulp, "The largest error that passes");
-    add_text(checking, "--standard", options.standard, "mixed, mere-mare, L0, L1, L2 or isclose", "NAME");
-    add_number(checking, "--rtol", options.rtol, "For isclose");
-    add_number(checking, "--atol", options.atol, "For isclose");
+    add_text(checking, "--scale", options.scale, "For results that cancel: the size of what went into them", "FORMULA");
+    add_declarations(checking, options.flush, options.saturate);
+    add_criterion(checking);
     add_text(checking, "--baseline-dump", options.baseline_dump, "Another device's results, for L0 to L2", "FILE");
-    add_path(checking, "--contract", given_.contract, "The limits for --op with --arch");
     checking.add_flag("--json", given_.json, "Print one cell, with the verdict");
 
     CLI::App& evaluating = add("eval", eval, "Write the model's bits for your inputs",
@@ -300,6 +310,16 @@ class command_line {
   command* chosen_ = nullptr;
 };
 
+exit_status status_of(error_kind kind) {
+  switch (kind) {
+    case error_kind::usage: return bad_usage;
+    case error_kind::kernel_fault: return kernel_faulted;
+    case error_kind::unsupported: return unsupported;
+    case error_kind::internal: break;
+  }
+  return internal_error;
+}
+
 }  // namespace
 }  // namespace ulpgate::cli
 
@@ -312,8 +332,8 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0) throw usage_error("cannot write to standard output");
     return status;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "ulpgate: %s\n", error.what());
-    if (dynamic_cast<const unsupported_error*>(&error) != nullptr) return cli::unsupported;
-    return dynamic_cast<const kernel_fault*>(&error) != nullptr ? cli::kernel_faulted : cli::bad_usage;
+    const cli::exit_status status = cli::status_of(kind_of(error));
+    std::fprintf(stderr, "ulpgate: %s%s\n", status == cli::internal_error ? "internal error: " : "", error.what());
+    return status;
   }
 }

@@ -57,6 +57,7 @@ exit_status run(const arguments& given) {
   run_options options{resolved(given.filter), given.depth == "full", given.threads, parse_shard(given.shard),
                       given.capture_identity};
   gatekeeper judge(given, given.depth, false);
+  options.limits = &judge.limits();
   prepare_directory(given.out);
   if (options.full_depth) options.journal = given.out / ".resume";
 

@@ -12,10 +12,19 @@ contract contract_for(const arguments& given, bool of_operator) {
   return of_operator && given.contract == shipped_file("contract.toml") ? contract{} : read_contract(given.contract);
 }
 
+criterion_options criterion_options_of(const arguments& given) {
+  criterion_options limits = given.limits;
+  if (given.contract != shipped_file("contract.toml"))
+    limits.by_contract = std::make_shared<contract>(read_contract(given.contract));
+  return limits;
+}
+
 gatekeeper::gatekeeper(const arguments& given, const std::string& depth, bool of_operator)
-    : contract_(contract_for(given, of_operator)), options_{given.require == "full", given.partial} {
+    : contract_(contract_for(given, of_operator)),
+      options_{.require_full = given.require == "full" || given.depth == "full", .partial = given.partial} {
   if (given.no_baseline || (of_operator && given.baseline == shipped_file("baseline.json"))) return;
   baseline_ = read_baseline(given.baseline, depth);
+  options_.baseline_file = given.baseline;
 }
 
 // results.json comes last, so that it never describes pages that are not there.

@@ -8,6 +8,9 @@ namespace ulpgate::cli {
 // The shipped contract and baseline are the built-in ops'. An operator has only those that the user names.
 contract contract_for(const arguments& given, bool of_operator);
 
+// With the contract, if the user has named one.
+criterion_options criterion_options_of(const arguments& given);
+
 // The contract and baseline that a command was given.
 class gatekeeper {
  public:
@@ -16,6 +19,8 @@ class gatekeeper {
   verdict operator()(const results& run) const {
     return ulpgate::gate(run, contract_, baseline_ ? &*baseline_ : nullptr, options_);
   }
+
+  const contract& limits() const { return contract_; }
 
   // A report says in its headline that it is of a part.
   gatekeeper& allowing_a_part() {

@@ -76,6 +76,12 @@ results read_merged(const std::vector<std::filesystem::path>& files) {
     require(part.depth == whole.depth, "depth");
     require(part.filter == whole.filter, "their filters");
     require(std::ranges::equal(part.cells, whole.cells, {}, &cell::key, &cell::key), "their cells");
+    const auto has_same_limits = [](const cell& a, const cell& b) {
+      return a.measured.count == 0 || b.measured.count == 0 ||
+             std::ranges::equal(a.measured.assessments, b.measured.assessments, {}, &assessment::limit,
+                                &assessment::limit);
+    };
+    require(std::ranges::equal(part.cells, whole.cells, has_same_limits), "their contracts");
     if (const auto [earlier, added] = seen.emplace(part.shard_index, file); !added) {
       throw usage_error("shard {}/{} is repeated: {} and {}", part.shard_index, part.shard_count,
                         earlier->second.string(), file.string());

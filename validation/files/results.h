@@ -28,14 +28,31 @@ struct named_input {
   dtype type;
 };
 
+// One way in which a cell breaks what it is held to.
+struct objection {
+  std::string cause;
+  std::string input;   // The witness, in words.
+  std::string remedy;  // The change of a contract that would accept it.
+  std::optional<element> witness;
+};
+
+// What decides an operator's figures, apart from its code.
+struct operator_setup {
+  std::vector<std::string> options;  // Each as it is typed.
+  std::uint64_t inputs_digest = 0;   // Of the generated or given inputs, and of any golden file.
+
+  bool operator==(const operator_setup&) const = default;
+};
+
 // What the launches of a user's operator showed, beside their errors.
 struct operator_record {
   std::string command;      // Measures the cell again.
   std::string fault;        // What stopped the kernel.
   std::string unsupported;  // What it needs and the model lacks.
   std::vector<std::string> unwritten;
-  std::string criterion;                // The limit or standard of the command line,
-  std::vector<std::string> objections;  // and how the results break it.
+  std::string criterion;              // The limit or standard of the command line,
+  std::vector<objection> objections;  // and how the results break it.
+  std::string mixed_tolerance;        // Whether CANN's holds, in words. Empty if it was not looked at.
   std::vector<std::string> notes;
   // The headline error with the bounded instructions rounded down, up and at random.
   std::optional<std::array<double, 3>> spread;
@@ -43,6 +60,8 @@ struct operator_record {
   std::set<std::uint64_t> keys_never_run;
   std::uint64_t launches = 0;
   std::uint64_t most_blocks = 0;
+  std::vector<std::string> names;  // Of its tensors and attributes, which its variants are made of.
+  std::optional<operator_setup> setup;
 };
 
 struct cell {
@@ -54,12 +73,14 @@ struct cell {
   std::vector<named_input> inputs;
   dtype result = dtype::f32;
   std::string reference;
-  std::vector<std::string> traits;  // What about the chip decides its bits; see traits.h.
+  std::vector<std::string> traits;  // What about the chip decides its bits.
   measurement measured;
   std::vector<element> hazards;  // Known bad cases, shown and not counted.
   std::optional<operator_record> record;
 
   bool was_stopped() const { return record && !(record->fault.empty() && record->unsupported.empty()); }
+  // Otherwise a golden file or a C++ reference gives the exact values, and a result has no inputs of its own.
+  bool has_formula() const { return reference != "golden"; }
   bool has_trait(std::string_view trait) const;
   dtype input_type(std::size_t position) const { return inputs[std::min(position, inputs.size() - 1)].type; }
 };

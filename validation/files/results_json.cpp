@@ -1,55 +1,12 @@
 #include <algorithm>
 #include <set>
 
-#include "validation/files/json.h"
+#include "validation/files/cell_json.h"
 #include "validation/files/names.h"
 #include "validation/score/encoding.h"
 
 namespace ulpgate {
 namespace {
-
-json hex_inputs(const cell& owner, const element& found) {
-  json list = json::array();
-  for (std::size_t at = 0; at < found.inputs.size(); ++at)
-    list.push_back(hex_of(owner.input_type(at), found.inputs[at]));
-  return list;
-}
-
-// What the worst element has beyond the fields that stand in the cell itself.
-json details_of(const cell& owner, const element& found, bool mergeable) {
-  json object{{"result", hex_of(owner.result, found.result)}, {"exact", found.exact}, {"outcome", name_of(found.kind)}};
-  if (!found.note.empty()) object["note"] = found.note;
-  if (mergeable && found.error) object["ulp_parts"] = found.error->parts;
-  return object;
-}
-
-json json_of(const cell& owner, const element& found, bool mergeable) {
-  json object{{"index", found.index}, {"inputs", hex_inputs(owner, found)}};
-  if (found.error) object["ulp"] = found.error->value();
-  object.update(details_of(owner, found, mergeable));
-  return object;
-}
-
-element details_from(const json& object, const json& inputs, std::optional<double> error) {
-  const std::string kind = text_field(object, "outcome");
-  const auto* named = std::ranges::find(outcome_names, kind);
-  if (named == outcome_names.end()) throw usage_error("'{}' is not an outcome", kind);
-  element found{.result = hex_value(field(object, "result")),
-                .kind = static_cast<outcome>(named - outcome_names.begin()),
-                .exact = text_field(object, "exact"),
-                .note = object.value("note", "")};
-  for (const json& input : inputs) found.inputs.push_back(hex_value(input));
-  if (error) found.error = precise_error{object.value("ulp_parts", std::array<double, 3>{})};
-  if (error) found.error->parts[0] = *error;
-  return found;
-}
-
-element element_from(const json& object) {
-  element found = details_from(object, list_field(object, "inputs"),
-                               object.contains("ulp") ? std::optional(error_field(object, "ulp")) : std::nullopt);
-  found.index = count_field(object, "index");
-  return found;
-}
 
 void read_binades(const json& runs, cell& one) {
   const int bias = format_of(one.input_type(0)).max_exponent;
@@ -78,6 +35,9 @@ void read_measurement(const json& object, cell& one) {
   measured.error_sum =
       object.value("error_sum", error_field(object, "mean_ulp") * static_cast<double>(measured.scored()));
   read_binades(list_field(object, "binades"), one);
+  if (object.contains("regions")) measured.regions = regions_from(object["regions"], one);
+  for (const json& entry : object.value("assessments", json::array()))
+    measured.assessments.push_back(assessment_from(entry, one));
 
   const double max_ulp = error_field(object, "max_ulp");
   if (!field(object, "worst_index").is_null() || max_ulp != 0) {
@@ -98,47 +58,6 @@ std::optional<evidence> grade_from(const json& name) {
     if (name == name_of(grade)) return grade;
   }
   throw usage_error("'evidence' must be specified, captured, matched, bounded or assumed");
-}
-
-json json_of(const operator_record& record) {
-  const auto keys = [](const std::set<std::uint64_t>& numbers) {
-    json texts = json::array();  // A key may need all of 64 bits.
-    for (const std::uint64_t key : numbers) texts.push_back(std::to_string(key));
-    return texts;
-  };
-  return {{"command", record.command},
-          {"fault", record.fault},
-          {"unsupported", record.unsupported},
-          {"unwritten", record.unwritten},
-          {"criterion", record.criterion},
-          {"objections", record.objections},
-          {"notes", record.notes},
-          {"spread", record.spread ? json(*record.spread) : json()},
-          {"keys_run", keys(record.keys_run)},
-          {"keys_never_run", keys(record.keys_never_run)},
-          {"launches", record.launches},
-          {"most_blocks", record.most_blocks}};
-}
-
-operator_record record_from(const json& object) {
-  const auto keys = [&](const char* name) {
-    std::set<std::uint64_t> numbers;
-    for (const json& text : list_field(object, name)) numbers.insert(std::stoull(text.get<std::string>()));
-    return numbers;
-  };
-  const json& spread = field(object, "spread");
-  return {text_field(object, "command"),
-          text_field(object, "fault"),
-          text_field(object, "unsupported"),
-          list_field(object, "unwritten"),
-          text_field(object, "criterion"),
-          list_field(object, "objections"),
-          list_field(object, "notes"),
-          spread.is_null() ? std::nullopt : std::optional(spread.get<std::array<double, 3>>()),
-          keys("keys_run"),
-          keys("keys_never_run"),
-          count_field(object, "launches"),
-          count_field(object, "most_blocks")};
 }
 
 cell cell_from(const json& object) {
@@ -193,6 +112,8 @@ json json_of(const cell& one, bool mergeable) {
   object["binades"] = json::array();
   for (const binade_run& run : binade_runs(one))
     object["binades"].push_back({run.negative ? "-" : "+", run.first, run.last, run.error});
+  if (mergeable || measured.regions.has_exceptions()) object["regions"] = json_of(measured.regions);
+  for (const assessment& found : measured.assessments) object["assessments"].push_back(json_of(one, found));
 
   object["can_be_exhaustive"] = one.can_be_exhaustive;
   if (one.is_series) object["series"] = true;

@@ -1,6 +1,6 @@
 #include "validation/gate/baseline.h"
 
-#include "validation/files/json.h"
+#include "validation/files/cell_json.h"
 #include "validation/score/encoding.h"
 
 namespace ulpgate {
@@ -16,6 +16,7 @@ json quick_pin(const cell& one) {
   for (const outcome kind : counted_outcomes) {
     if (one.measured.counts[kind] != 0) slim[std::string(name_of(kind))] = one.measured.counts[kind];
   }
+  if (one.record && one.record->setup) slim["operator"]["setup"] = json_of(*one.record->setup);
   return slim;
 }
 
@@ -27,6 +28,8 @@ pin pin_from(const json& object) {
     if (object.contains(name)) read.counts[kind] = count_field(object, name.c_str());
   }
   read.worst_inputs = object.value("worst_inputs", std::vector<std::string>());
+  if (object.contains("operator") && object["operator"].contains("setup"))
+    read.setup = setup_from(object["operator"]["setup"]);
   return read;
 }
 

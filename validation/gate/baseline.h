@@ -16,6 +16,7 @@ struct pin {
   double max_scaled_ulp = 0;
   per_outcome<std::uint64_t> counts;
   std::vector<std::string> worst_inputs;
+  std::optional<operator_setup> setup;
 };
 
 using pin_map = std::map<cell_key, pin>;

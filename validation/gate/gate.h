@@ -1,28 +1,29 @@
 // Passes or fails a set of results.
 #pragma once
 
+#include "validation/criteria/contract.h"
 #include "validation/gate/baseline.h"
-#include "validation/gate/contract.h"
 
 namespace ulpgate {
 
 struct gate_options {
   bool require_full = false;
   bool partial = false;  // A filtered run may pass, as far as its filter reaches.
-  bool with_own_criterion =
-      false;  // An operator's cell keeps the limit that it was measured with, beside the contract.
+  // An operator's cell keeps the limit that it was measured with, beside the contract.
+  bool with_own_criterion = false;
+  std::filesystem::path baseline_file;  // For the commands that reproduce an operator's failures.
 };
 
 struct failure {
   std::optional<cell_key> key;  // Empty if the run as a whole fails.
   std::string cause;
   std::string input;
+  std::string remedy;
   std::string command;
   bool against_baseline = false;
-  std::optional<element> witness;
 };
 
-enum class change_kind : std::uint8_t { worse, better, other_bits, added, removed };
+enum class change_kind : std::uint8_t { worse, better, other_bits, other_inputs, added, removed };
 
 struct change {
   cell_key key;
@@ -34,6 +35,8 @@ struct verdict {
   std::vector<failure> failures;
   std::vector<change> changes;
   std::map<cell_key, limit> limits;
+  std::vector<std::string> notes;
+  std::string advice;    // What would accept the failures.
   std::string headline;  // One line that begins with PASS or FAIL.
 
   bool passed() const { return failures.empty(); }
@@ -41,8 +44,5 @@ struct verdict {
 
 // `baseline` may be null. For an operator's results, `limits` may be empty.
 verdict gate(const results& run, const contract& limits, const pin_map* baseline, const gate_options& options);
-
-// How a cell breaks a limit, without the commands.
-std::vector<failure> breaches(const cell& one, const limit& allowed);
 
 }  // namespace ulpgate

@@ -4,17 +4,15 @@
 #include <fmt/format.h>
 
 #include "validation/operator/isolation.h"
-#include "validation/score/encoding.h"
+#include "validation/operator/tensor_data.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace {
 
-reference_tensor widened(const host_tensor& tensor, bool with_values) {
+reference_tensor without_values(const host_tensor& tensor) {
   reference_tensor wide{tensor.name, {tensor.shape.value().begin(), tensor.shape.value().end()}};
   if (tensor.element_bytes != size_of(tensor.type)) wide.shape.push_back(2);
-  for (std::size_t at = 0; with_values && at < tensor.values(); ++at)
-    wide.values.push_back(decode(tensor.type, bits_at(tensor.type, tensor.bytes.data(), at)).high);
   return wide;
 }
 
@@ -44,10 +42,16 @@ extern "C" [[gnu::visibility("default")]] void ulpgate_refer(ulpgate::reference_
   }
 }
 
-std::vector<reference_tensor> custom_reference::operator()(const signature& op, const operator_call_data& call) const {
+std::vector<reference_tensor> custom_reference::operator()(const signature& op, const operator_call_data& call,
+                                                           const input_move& move) const {
   reference_data data;
-  for (const host_tensor& input : call.inputs) data.inputs.push_back(widened(input, true));
-  for (const host_tensor& output : call.outputs) data.outputs.push_back(widened(output, false));
+  std::uint64_t position = 0;
+  for (const host_tensor& input : call.inputs) {
+    std::vector<double>& values = data.inputs.emplace_back(without_values(input)).values = values_of(input);
+    for (std::size_t at = 0; move && !is_integer(input.type) && at < values.size(); ++at)
+      values[at] = move(position++, values[at]);
+  }
+  for (const host_tensor& output : call.outputs) data.outputs.push_back(without_values(output));
   for (const auto& attribute : op.attributes) {
     std::visit(
         [&]<class T>(const T& value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ulpgate/reference_data.h"
+#include "validation/criteria/sensitivity.h"
 #include "validation/operator/launcher.h"
 
 namespace ulpgate {
@@ -13,7 +14,8 @@ class custom_reference {
   custom_reference(const compiler& tools, const std::filesystem::path& file);
 
   // For a call that has run, so that its outputs have shapes.
-  std::vector<reference_tensor> operator()(const signature& op, const operator_call_data& call) const;
+  std::vector<reference_tensor> operator()(const signature& op, const operator_call_data& call,
+                                           const input_move& move = {}) const;
 
  private:
   std::filesystem::path file_;

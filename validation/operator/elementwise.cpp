@@ -6,18 +6,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <set>
 
-#include "validation/operator/custom_reference.h"
+#include "validation/common/text.h"
 #include "validation/operator/row_runner.h"
-#include "validation/report/text.h"
+#include "validation/operator/samples.h"
 
 namespace ulpgate {
 namespace {
 
-constexpr std::size_t most_long_launches = 4096;  // Of a small --shape. Beyond it, the inputs are thinned out.
-constexpr std::size_t everyday_period = 4093;     // A prime, so that no tile or core starts where another does.
+constexpr std::uint64_t shortest_swept_launch = 256;  // 2^32 inputs would take hours in shorter ones.
+constexpr std::size_t fewest_everyday_rows = 100;
+constexpr std::size_t everyday_period = 4093;  // A prime, so that no tile or core starts where another does.
+// Beyond so many, a differing result is kept only if it is the lowest, the highest or the first NaN of its inputs.
 constexpr std::size_t most_differing_results = 1 << 16;
 
 class element_sampler {
@@ -27,7 +28,7 @@ class element_sampler {
     for (const std::size_t at : plan.free_inputs) inputs_.push_back(&blank_.inputs[at]);
     for (std::size_t at = 0; at < blank_.outputs.size(); ++at) {
       const host_tensor& output = blank_.outputs[at];
-      if (!plan.formula_for(output)) continue;
+      if (!plan.is_scored(output.name)) continue;
       scored_.push_back(at);
       pending_.push_back({output.name, plan.task_for(output, inputs_)});
       for (const host_tensor* input : inputs_) pending_.back().variables.push_back(input->name);
@@ -38,14 +39,20 @@ class element_sampler {
     draw_rows();
     run_all_rows();
     first_differing_ = table_->size();
-    const bool every_input =
-        plan_.options.full_depth && samples_[0].can_be_exhaustive && size_of(inputs_[0]->type) == 4;
     run_lengths();
+    const std::vector<std::size_t> everyday =
+        inputs_.size() == 1 ? rows_as_in_everyday_data() : std::vector<std::size_t>();
     for (output_samples& each : samples_) {
-      if (differing_ != 0) each.judged_apart.push_back({first_differing_, table_->size()});
+      each.first_beyond_sweep = first_differing_;
+      if (differing_ != 0) each.launches.push_back({first_differing_, table_->size()});
+      if (everyday.size() >= fewest_everyday_rows) each.everyday_rows = {everyday};
     }
-    if (plan_.has_bounded_steps()) run_other_roundings();
-    if (every_input) leave_to_full_sweep();
+    for (const launch_variation& variation : plan_.variations()) run_again(variation);
+    if (!plan_.options.full_depth || samples_[0].exhaustive || !samples_[0].can_be_exhaustive) return;
+    if (rows_.longest() >= shortest_swept_launch) return prepare_full_sweep(plan_, scored_, samples_);
+    plan_.notes.push_back(
+        fmt::format("the inputs were sampled, since all of them need a first --shape of at least {} elements",
+                    shortest_swept_launch));
   }
 
  private:
@@ -59,8 +66,11 @@ class element_sampler {
       for (std::uint64_t bits = 0; bits <= all_ones(types()[0]); ++bits) drawn.add_bits({&bits, 1});
     } else {
       add_crossed_specials(drawn);
-      single&& size == 4 ? add_every_binade(drawn, 192)
-                         : add_random_rows(drawn, plan_.options.full_depth ? 1 << 18 : 1 << 14, rows_.scalars());
+      if (single && size == 4) {
+        add_every_binade(drawn, 192);
+      } else {
+        add_random_rows(drawn, plan_.options.full_depth ? 1 << 18 : 1 << 14, rows_.scalars());
+      }
     }
     std::vector<std::vector<std::uint64_t>> rows;
     for (std::size_t at = 0; at < drawn.size(); ++at) {
@@ -70,14 +80,16 @@ class element_sampler {
     }
     if (rows_.scalars() != 0)
       std::ranges::stable_sort(rows, [&](const auto& a, const auto& b) { return scalars_of(a) < scalars_of(b); });
-    const std::size_t stride = 1 + (rows.size() - 1) / (most_long_launches * rows_.longest());
     table_ = std::make_shared<input_table>(types());
-    for (std::size_t at = 0; at < rows.size(); at += stride) table_->add_bits(rows[at]);
+    for (const std::vector<std::uint64_t>& row : rows) table_->add_bits(row);
     if (single) table_->sort_distinct();
+    for (std::size_t column = 0; column < inputs_.size(); ++column)
+      plan_.add_to_digest(
+          {offset_by(table_->columns()[column], types()[column], 0), table_->size() * size_of(types()[column])});
 
     for (output_samples& each : pending_) {
       each.inputs = table_;
-      each.can_be_exhaustive = single && size <= 4 && stride == 1;
+      each.can_be_exhaustive = single && size <= 4;
       each.exhaustive = each.can_be_exhaustive && size <= 2;
     }
     if (!single && rows_.scalars() == 0 && std::ranges::none_of(types(), is_integer)) search();
@@ -106,30 +118,49 @@ class element_sampler {
 
   // results_of(samples) is where each output's go.
   template <class Place>
-  void run_table(std::vector<output_samples>& all, std::size_t count, leaning lean, Place results_of) {
+  void run_table(std::vector<output_samples>& all, std::size_t count, const launch_variation& variation,
+                 Place results_of) {
     std::vector<void*> places(blank_.outputs.size());
     for (std::size_t at = 0; at < scored_.size(); ++at) {
       results_of(all[at]).resize(count * size_of(all[at].task.rules.result));
       places[scored_[at]] = results_of(all[at]).data();
     }
-    rows_.run(count, table_->columns(), places, lean);
+    rows_.run(count, table_->columns(), places, variation);
   }
 
   void run_all_rows() {
     run_table(
-        pending_, table_->size(), leaning::nearest, [](output_samples & each) -> auto& { return each.results; });
+        pending_, table_->size(), {}, [](output_samples & each) -> auto& { return each.results; });
     samples_ = pending_;
   }
 
-  void run_other_roundings() {
-    for (std::size_t way = 0; way < other_roundings.size(); ++way)
-      run_table(
-          samples_, first_differing_,
-          other_roundings[way], [way](output_samples & each) -> auto& { return each.other_results[way]; });
+  void run_again(const launch_variation& variation) {
+    for (output_samples& each : samples_) each.variations.push_back({variation});
+    run_table(
+        samples_, first_differing_, variation,
+        [](output_samples & each) -> auto& { return each.variations.back().results; });
+  }
+
+  // For one input. Each row is the next to a value that is drawn as CANN's standards draw theirs.
+  std::vector<std::size_t> rows_as_in_everyday_data() const {
+    const dtype type = types()[0];
+    const value_range range = plan_.range_of(inputs_[0]->name).value_or(value_range{});
+    std::vector<std::uint64_t> sorted(first_differing_);
+    for (std::size_t row = 0; row < sorted.size(); ++row) sorted[row] = table_->bits(row, 0);
+    random_stream random(9);
+    std::vector<std::size_t> rows;
+    for (std::size_t draw = 0; draw < 8192; ++draw) {
+      const double centre = random.uniform(-5, 5);
+      const double spread = draw % 2 == 0 ? 0 : random.uniform(0.1, 2);
+      const double value = centre + spread * random.bell();
+      const auto next = std::ranges::lower_bound(sorted, encode(type, value));
+      if (range.contains(value) && next != sorted.end()) rows.push_back(next - sorted.begin());
+    }
+    return rows;
   }
 
   // Rows of one launch's scalars whose results would show a stale or shifted value, in random order.
-  std::vector<std::size_t> everyday_rows() const {
+  std::vector<std::size_t> telling_rows() const {
     const auto is_moderate = [](dtype type, std::uint64_t bits) {
       const double size = std::abs(decode(type, bits).high);
       return is_integer(type) || (size >= 0x1p-4 && size <= 8);
@@ -152,7 +183,7 @@ class element_sampler {
   }
 
   void run_lengths() {
-    picks_ = everyday_rows();
+    picks_ = telling_rows();
     for (const int cores : plan_.core_counts) {
       for (std::size_t set = 0; set < plan_.shape_sets() && !plan_.has_open_shapes(); ++set) run_length(set, 0, cores);
       if (!plan_.has_open_shapes()) continue;
@@ -206,67 +237,33 @@ class element_sampler {
     }
   }
 
+  // The errors of the results for one row are largest at the ends of their range.
+  bool widens_results(const std::vector<std::uint64_t>& identity) {
+    bool widens = false;
+    for (std::size_t at = 0; at < scored_.size(); ++at) {
+      const double result = decode(samples_[at].task.rules.result, identity[1 + at]).high;
+      const auto [entry, is_new] =
+          extremes_.try_emplace({identity[0], at, std::isnan(result)}, value_range::point(result));
+      value_range& seen = entry->second;
+      widens = widens || is_new || result < seen.low || result > seen.high;
+      seen = {std::min(seen.low, result), std::max(seen.high, result)};
+    }
+    return widens;
+  }
+
   // Each distinct pair of inputs and results is scored once.
   void add_differing(const operator_call_data& call, std::uint64_t index) {
-    const auto origin = [&] { return fmt::format("at index {} with {}", index, call.text()); };
-    if (differing_++ == 0) first_difference_ = origin();
+    if (differing_++ == 0) first_difference_ = fmt::format("at index {} with {}", index, call.text());
     std::vector<std::uint64_t> identity{picks_[index % picks_.size()]};
     for (const std::size_t at : scored_)
       identity.push_back(bits_at(call.outputs[at].type, call.outputs[at].bytes.data(), index));
-    if (seen_.size() == most_differing_results || !seen_.insert(identity).second) return;
+    if (seen_.size() < most_differing_results ? !seen_.insert(identity).second : !widens_results(identity)) return;
     for (std::size_t at = 0; at < scored_.size(); ++at) {
       const std::byte* result = reinterpret_cast<const std::byte*>(&identity[1 + at]);
-      samples_[at].origins[table_->size()] = origin();
+      samples_[at].origins[table_->size()] = {"with " + call.text(), index};
       samples_[at].results.insert(samples_[at].results.end(), result, result + size_of(samples_[at].task.rules.result));
     }
     table_->add_bits(table_->row(identity[0]));
-  }
-
-  // The sweep takes the stretches that lie wholly in the range.
-  void leave_to_full_sweep() {
-    const dtype type = types()[0];
-    const std::optional<value_range> range = plan_.range_of(*inputs_[0]);
-    const auto in_range = [=](std::uint64_t bits) { return !range || range->contains(decode(type, bits).high); };
-    const auto is_whole = [=](std::uint64_t first) { return in_range(first) && in_range(first + stretch_length - 1); };
-    auto rest = std::make_shared<input_table>(types());
-    for (std::uint64_t first = 0; range && first <= all_ones(type); first += stretch_length) {
-      const auto holds = [&](double end) { return encode(type, end) / stretch_length == first / stretch_length; };
-      if (is_whole(first) ||
-          !(in_range(first) || in_range(first + stretch_length - 1) || holds(range->low) || holds(range->high)))
-        continue;
-      for (std::uint64_t bits = first; bits < first + stretch_length; ++bits) {
-        if (in_range(bits)) rest->add_bits({&bits, 1});
-      }
-    }
-    for (std::size_t at = 0; at < scored_.size(); ++at) {
-      output_samples& each = samples_[at];
-      each.exhaustive = true;
-      each.first_beyond_sweep = first_differing_;
-      each.includes_stretch = is_whole;
-      each.every_input = stretch_subject(scored_[at], each.task.rules.result);
-      std::vector<std::byte> results(rest->size() * size_of(each.task.rules.result));
-      rows_.run_for(scored_[at], rest->size(), rest->columns(), results.data());
-      each.origins[table_->size()] = "";
-      each.results.insert(each.results.end(), results.begin(), results.end());
-    }
-    for (std::size_t at = 0; at < rest->size(); ++at) table_->add_bits(rest->row(at));
-  }
-
-  // A launch takes a whole stretch, since a chunk would leave each core too little to do.
-  subject stretch_subject(std::size_t output, dtype result) const {
-    return [&plan = plan_, output, result](std::uint64_t first, std::size_t count, std::span<const void* const>,
-                                           void* results) {
-      thread_local row_runner rows(plan);
-      thread_local std::vector<std::uint32_t> inputs(stretch_length);
-      thread_local std::vector<std::uint64_t> computed(stretch_length);
-      thread_local std::optional<std::pair<std::size_t, std::uint64_t>> held;
-      if (const std::pair wanted(output, first / stretch_length); held != wanted) {
-        std::iota(inputs.begin(), inputs.end(), static_cast<std::uint32_t>(first - first % stretch_length));
-        rows.run_for(output, stretch_length, std::array<const void*, 1>{inputs.data()}, computed.data());
-        held = wanted;
-      }
-      std::memcpy(results, offset_by(computed.data(), result, first % stretch_length), count * size_of(result));
-    };
   }
 
   experiment& plan_;
@@ -275,22 +272,20 @@ class element_sampler {
   operator_call_data blank_;
   row_runner rows_;
   std::vector<const host_tensor*> inputs_;
-  std::vector<std::size_t> scored_;  // The outputs that have a formula.
+  std::vector<std::size_t> scored_;  // Positions among the outputs.
   std::shared_ptr<input_table> table_;
   std::vector<std::size_t> picks_;
   std::size_t first_differing_ = 0;
   std::uint64_t differing_ = 0;
   std::string first_difference_;
   std::set<std::vector<std::uint64_t>> seen_;
+  std::map<std::tuple<std::uint64_t, std::size_t, bool>, value_range> extremes_;  // By row, output and being NaN.
 };
 
 }  // namespace
 
 bool is_elementwise(const experiment& plan) {
-  const operator_options& options = plan.options;
-  if (plan.free_inputs.empty() || !options.saves.empty() || !options.goldens.empty() ||
-      std::ranges::any_of(options.references, is_reference_file))
-    return false;
+  if (plan.free_inputs.empty() || !plan.options.goldens.empty() || plan.reference_file()) return false;
   const unsigned scalars = scalar_columns(plan, plan.call_for(0, probe_length));
   for (std::size_t set = 0; set < plan.shape_sets(); ++set) {
     const operator_call_data call = plan.call_for(set, probe_length);

@@ -1,14 +1,19 @@
 #include "validation/operator/experiment.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "validation/check/columns.h"
+#include "validation/common/text.h"
+#include "validation/criteria/rules.h"
+#include "validation/files/disk.h"
+#include "validation/operator/cast_bias.h"
 #include "validation/operator/custom_reference.h"
 #include "validation/suite/suite.h"
-#include "validation/usage_error.h"
+#include "validation/sweep/digest.h"
 
 namespace ulpgate {
 namespace {
@@ -34,7 +39,8 @@ void assign_values(host_tensor& input, const std::string& text, const std::optio
   }
 }
 
-void read_file(host_tensor& input, const std::string& file, const std::optional<shape_type>& shape) {
+// Returns the file's path.
+std::filesystem::path read_file(host_tensor& input, const std::string& file, const std::optional<shape_type>& shape) {
   column values(open_tensor(file), input.type, true);
   const std::optional<shape_type>& own = values.source().shape;
   const bool is_complex = input.element_bytes != size_of(input.type);
@@ -44,9 +50,14 @@ void read_file(host_tensor& input, const std::string& file, const std::optional<
                       shape_text(*input.shape));
   }
   values.read(0, input.values(), input.bytes.data());
+  return values.source().file;
 }
 
 }  // namespace
+
+usage_error lacking_reference(const std::string& output) {
+  return usage_error("the output {0} has no reference; give it one, or leave it out with --unscored {0}", output);
+}
 
 experiment::experiment(const signature& called, const operator_options& given, launcher& launches)
     : op(called),
@@ -55,7 +66,8 @@ experiment::experiment(const signature& called, const operator_options& given, l
       notes(op.host->notes),
       shapes_("--shape", options.shapes, tensor_names(op.inputs) + tensor_names(op.outputs), true),
       references_("--reference", formulas_among(options.references), tensor_names(op.outputs), true),
-      scales_("--scale", options.scales, tensor_names(op.outputs), true) {
+      scales_("--scale", options.scales, tensor_names(op.outputs), true),
+      goldens_("--golden", options.goldens, tensor_names(op.outputs), tensor_names(op.outputs).size() == 1) {
   for (const std::string& name : tensor_names(op.inputs) + tensor_names(op.outputs) + compiler::words{""})
     shape_sets_ = std::max(shape_sets_, shapes_.all(name).size());
   for (const std::string& text : options.cores) {
@@ -65,9 +77,39 @@ experiment::experiment(const signature& called, const operator_options& given, l
   if (core_counts.empty()) core_counts = {op.cores};
   if (op.config == nullptr)
     notes.push_back(fmt::format("the operator does not declare a chip of architecture {}", op.arch->id));
-  if (!references_.all("").empty() && tensor_names(op.outputs).size() > 1)
-    throw usage_error("the operator has several outputs: write --reference 'NAME=FORMULA'");
   fix_inputs();
+  if (options.has_reference()) check_references();
+}
+
+// Each output has exactly one reference, or is left out by name. A C++ file shows its outputs only when it runs.
+void experiment::check_references() {
+  const std::vector<std::string> names = tensor_names(op.outputs);
+  if (!references_.all("").empty() && names.size() > 1)
+    throw usage_error("the operator has several outputs: write --reference 'NAME=FORMULA'");
+  if (std::ranges::count_if(options.references, is_reference_file) > 1)
+    throw usage_error("--reference takes one C++ file, which may assign several outputs");
+  for (const std::string& name : options.unscored) {
+    if (std::ranges::count(names, name) == 0)
+      throw usage_error("--unscored {}: the operator's outputs are {}", name, fmt::to_string(fmt::join(names, ", ")));
+    notes.push_back(fmt::format("the output {} was not scored", name));
+  }
+  if (std::ranges::none_of(names, [&](const std::string& name) { return is_scored(name); }))
+    throw usage_error("--unscored leaves no output to score");
+  bool uses_shared_scale = false;
+  for (const host_tensor& output : runner.blank_call().outputs) {
+    const bool has_formula = formula_for(output).has_value();
+    const std::optional<std::string> golden = golden_for(output);
+    if (golden) files_read_.push_back(open_tensor(*golden).file);
+    if (has_formula && golden) throw usage_error("{} has two references: a formula and a golden file", output.name);
+    if (!is_scored(output.name) && (has_formula || golden))
+      throw usage_error("{} has a reference, and is --unscored", output.name);
+    if (is_scored(output.name) && !has_formula && !golden && !reference_file()) throw lacking_reference(output.name);
+    if (!has_formula && !scales_.all(output.name).empty())
+      throw usage_error("--scale needs a formula as the reference of {}", output.name);
+    uses_shared_scale = uses_shared_scale || has_formula;
+  }
+  if (!scales_.all("").empty() && !uses_shared_scale)
+    throw usage_error("--scale needs a formula as the reference; a C++ reference gives its own with call.scale()");
 }
 
 void experiment::fix_inputs() {
@@ -85,20 +127,28 @@ void experiment::fix_inputs() {
       file = {unnamed.front()};
       unnamed.erase(unnamed.begin());
     }
+    if (text && !file.empty()) throw usage_error("{} has both an --input and a --value", input.name);
     if (text) {
       assign_values(input, *text, shapes_.all(input.name).empty() ? std::nullopt : given_shape(input.name, 0));
     } else if (!file.empty()) {
-      read_file(input, file[0], given_shape(input.name, 0));
+      files_read_.push_back(read_file(input, file[0], given_shape(input.name, 0)));
     } else if (!options.inputs.empty()) {
       throw usage_error("{} has neither an --input nor a --value", input.name);
     } else {
       free_inputs.push_back(&input - inputs.data());
-      if (const auto range = ranges.find(input.name)) ranges_[input.name] = parse_range(*range);
+      if (const std::optional<value_range> range = range_for(ranges, input.name); range && !input.is_bool) {
+        ranges_[input.name] = *range;
+        notes.push_back(fmt::format("{} was tried only from {} to {}", input.name, range->low, range->high));
+      }
       if (input.is_bool) ranges_[input.name] = {0, 1};
       continue;
     }
+    if (!ranges.all(input.name).empty())
+      throw usage_error("--range cannot apply to {}, whose values are given", input.name);
     fixed_[input.name] = input;
   }
+  if (free_inputs.empty() && !options.ranges.empty())
+    throw usage_error("--range cannot apply, since all values are given");
   if (!unnamed.empty()) throw usage_error("--input {} is one too many", unnamed.front());
 }
 
@@ -151,13 +201,13 @@ bool experiment::try_to_run(operator_call_data& call) {
   }
 }
 
-std::optional<value_range> experiment::range_of(const host_tensor& input) const {
-  const auto found = ranges_.find(input.name);
+std::optional<value_range> experiment::range_of(const std::string& input) const {
+  const auto found = ranges_.find(input);
   return found == ranges_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::uint64_t experiment::into_range(const host_tensor& input, std::uint64_t bits) const {
-  const std::optional<value_range> range = range_of(input);
+  const std::optional<value_range> range = range_of(input.name);
   if (!range || range->contains(decode(input.type, bits).high)) return bits;
   const double largest = decode(input.type, highest_bits(input.type)).high;
   const double low = std::max(range->low, -largest);
@@ -178,6 +228,25 @@ std::uint64_t experiment::into_range(const host_tensor& input, std::uint64_t bit
 
 std::optional<std::string> experiment::formula_for(const host_tensor& output) const {
   return references_.find(output.name);
+}
+
+std::optional<std::string> experiment::golden_for(const host_tensor& output) const {
+  return goldens_.find(output.name);
+}
+
+std::optional<std::string> experiment::reference_file() const {
+  const auto file = std::ranges::find_if(options.references, is_reference_file);
+  return file == options.references.end() ? std::nullopt : std::optional(*file);
+}
+
+bool experiment::is_scored(const std::string& output) const {
+  return std::ranges::count(options.unscored, output) == 0;
+}
+
+scoring_rules experiment::rules_for(const host_tensor& output, const std::vector<const host_tensor*>& inputs) const {
+  std::vector<dtype> types;
+  for (const host_tensor* input : inputs) types.push_back(input->type);
+  return ulpgate::rules_for(types, output.type, {.flush = options.flush, .saturate = options.saturate});
 }
 
 scoring_task experiment::task_for(const host_tensor& output, const std::vector<const host_tensor*>& inputs) const {
@@ -213,13 +282,71 @@ scoring_task experiment::task_for(const host_tensor& output, const std::vector<c
   };
   task.reference = parsed(formula_for(output).value());
   if (const auto scale = scales_.find(output.name)) task.scale = parsed(*scale);
-  const bool from_integers = std::ranges::all_of(task.inputs, is_integer);
-  task.rules = {.result = output.type,
-                .saturate = is_integer(output.type) && !from_integers,
-                .wraps = is_integer(output.type) && from_integers};
+  task.rules = rules_for(output, inputs);
   return task;
 }
 
-bool experiment::has_bounded_steps() const { return summary_of(*op.arch, runner.trace()).uncertain_steps != 0; }
+cell_key experiment::key_of(const std::string& output) const {
+  cell_key key = op.key;
+  if (tensor_names(op.outputs).size() > 1) key.variant = joined_variant(key.variant, output);
+  return key;
+}
+
+criterion experiment::criterion_of(const std::string& output, const scoring_task& task) const {
+  return criterion_for(options.limits, default_limit::stepwise,
+                       {.key = key_of(output), .result = task.rules.result, .has_scale = task.scale != nullptr});
+}
+
+// The scalar unit computes in float, and is not traced.
+working_precision experiment::working() const {
+  working_precision found{.rounds_floats = false};
+  std::optional<dtype> widest_rounded;
+  const auto precision = [](dtype type) { return format_of(type).precision; };
+  for (const instruction& step : runner.trace().steps) {
+    if (is_arithmetic(step.code) && !is_integer(step.type)) {
+      found.type = std::ranges::min(found.type, step.type, {}, precision);
+      found.rounds_floats = true;
+    }
+    // A value that is whole in float stays so on its way through half.
+    if (step.code == opcode::cast && !is_integer(step.source) && (is_integer(step.type) || step.type == step.source))
+      widest_rounded = std::ranges::max(widest_rounded.value_or(step.source), step.source, {}, precision);
+  }
+  found.rounded_from = widest_rounded.value_or(dtype::f32);
+  return found;
+}
+
+std::vector<launch_variation> experiment::variations() const {
+  std::vector<launch_variation> all;
+  if (summary_of(*op.arch, runner.trace()).uncertain_steps != 0)
+    all = {{.lean = leaning::down}, {.lean = leaning::up}, {.lean = leaning::at_random}};
+  for (const narrowing_cast& cast : runner.trace().narrowing_casts) {
+    if (is_directed(cast)) all.push_back({.nearest_cast_at = cast.site});
+  }
+  return all;
+}
+
+void experiment::add_to_digest(std::span<const std::byte> values) {
+  inputs_digest_ = hash_bytes(values.data(), values.size(), inputs_digest_);
+}
+
+void experiment::describe(operator_record& record) const {
+  record.notes = notes;
+  if (refusals_ > most_noted_refusals)
+    record.notes.push_back(
+        fmt::format("{} refused too", counted(refusals_ - most_noted_refusals, "other shape") +
+                                          (refusals_ - most_noted_refusals == 1 ? " was" : " were")));
+  for (const narrowing_cast& cast : runner.trace().narrowing_casts) {
+    if (!is_directed(cast)) record.notes.push_back(text_of(cast) + " rounds ties away from zero, and not to even");
+  }
+  runner.describe(record);
+  operator_setup& setup = record.setup.emplace(operator_setup{options.deciding(), inputs_digest_});
+  if (options.cores.empty()) setup.options.push_back(fmt::format("--cores {}", op.cores));
+  if (const std::optional<std::string> file = reference_file()) {
+    const std::string text = read_text(*file);
+    std::erase(setup.options, "--reference " + shell_word(*file));
+    setup.options.push_back(
+        fmt::format("a C++ reference with the hash {:016x}", hash_bytes(text.data(), text.size(), 0)));
+  }
+}
 
 }  // namespace ulpgate

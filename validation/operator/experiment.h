@@ -1,14 +1,15 @@
-// What is to be run for one signature, and what the runs leave to be scored.
+// What is to be run for one signature, and what it is to be scored against.
 #pragma once
 
-#include <array>
-
+#include "validation/criteria/criterion.h"
+#include "validation/criteria/stepwise.h"
 #include "validation/operator/launcher.h"
 #include "validation/sweep/inputs.h"
+#include "validation/usage_error.h"
 
 namespace ulpgate {
 
-constexpr std::array<leaning, 3> other_roundings{leaning::down, leaning::up, leaning::at_random};
+usage_error lacking_reference(const std::string& output);
 
 // The user's options, resolved against the operator's tensors.
 class experiment {
@@ -34,58 +35,47 @@ class experiment {
   // Runs it, or notes that the operator refuses it and returns false.
   bool try_to_run(operator_call_data& call);
 
-  std::optional<value_range> range_of(const host_tensor& input) const;
+  std::optional<value_range> range_of(const std::string& input) const;
   // The same bits if they lie in the input's range, and otherwise some that do.
   std::uint64_t into_range(const host_tensor& input, std::uint64_t bits) const;
 
+  bool is_scored(const std::string& output) const;
   std::optional<std::string> formula_for(const host_tensor& output) const;
+  std::optional<std::string> golden_for(const host_tensor& output) const;
+  std::optional<std::string> reference_file() const;
+  const std::vector<std::filesystem::path>& files_read() const { return files_read_; }
+
+  scoring_rules rules_for(const host_tensor& output, const std::vector<const host_tensor*>& inputs) const;
   // Its variables are `inputs`. Attributes and fixed single values are its constants.
   scoring_task task_for(const host_tensor& output, const std::vector<const host_tensor*>& inputs) const;
 
-  // Whether a result may differ on a device, because it comes from an instruction with only a bound.
-  bool has_bounded_steps() const;
+  cell_key key_of(const std::string& output) const;
+  criterion criterion_of(const std::string& output, const scoring_task& task) const;
+
+  // These follow from the launches so far.
+  working_precision working() const;
+  // The bounded instructions rounded down, up and at random, and each directed Cast to nearest.
+  std::vector<launch_variation> variations() const;
+  void describe(operator_record& record) const;
+
+  // For inputs that do not depend on the kernel's results.
+  void add_to_digest(std::span<const std::byte> values);
 
  private:
   std::optional<shape_type> given_shape(const std::string& name, std::size_t shape_set) const;
   void fix_inputs();
+  void check_references();
 
   named_values shapes_;
   named_values references_;
   named_values scales_;
+  named_values goldens_;
   std::map<std::string, value_range> ranges_;
   std::map<std::string, host_tensor> fixed_;
   std::size_t shape_sets_ = 1;
   std::size_t refusals_ = 0;
+  std::vector<std::filesystem::path> files_read_;
+  std::uint64_t inputs_digest_ = 0;
 };
-
-struct row_range {
-  std::uint64_t first = 0;
-  std::uint64_t end = UINT64_MAX;
-};
-
-// The results for one output, beside what its reference is computed from.
-struct output_samples {
-  std::string output;
-  scoring_task task;
-  std::vector<std::string> variables;
-  std::shared_ptr<input_table> inputs;
-  std::vector<std::byte> results;
-  std::array<std::vector<std::byte>, other_roundings.size()> other_results;  // For the first rows, or none.
-  std::map<std::uint64_t, std::string> origins;  // From each of these rows on, where the results come from.
-  std::vector<row_range> judged_apart;           // Each launch, or the results that changed with their place.
-
-  bool can_be_exhaustive = false;
-  bool exhaustive = false;
-  // At full depth: the results for every 32-bit input in the stretches that it includes. The sweep covers the first
-  // rows.
-  std::uint64_t first_beyond_sweep = 0;
-  subject every_input;
-  std::function<bool(std::uint64_t)> includes_stretch;
-};
-
-// These add to `samples` as they go, so that what came before a fault can be scored.
-bool is_elementwise(const experiment& plan);
-void sample_elements(experiment& plan, std::vector<output_samples>& samples);
-void sample_tensors(experiment& plan, const compiler& tools, std::vector<output_samples>& samples);
 
 }  // namespace ulpgate

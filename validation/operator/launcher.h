@@ -55,7 +55,6 @@ class launcher {
 
   // Fills in the outputs. Throws refused_call or kernel_fault. Any thread may call it.
   void run(operator_call_data& call, const launch_variation& variation = {});
-  void run(operator_call_data& call, leaning lean) { run(call, {.lean = lean}); }
 
   const instruction_trace& trace() const { return trace_; }
   // What the launches so far have shown.

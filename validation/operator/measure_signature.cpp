@@ -2,7 +2,6 @@
 
 #include "validation/files/names.h"
 #include "validation/operator/scoring.h"
-#include "validation/suite/plan.h"
 
 namespace ulpgate {
 
@@ -10,8 +9,15 @@ cell blank_cell(const signature& op, const operator_options& options) {
   cell_key rerun = op.key;
   for (const std::string& chip : options.filter.archs)
     rerun.arch = &architecture_named(chip) == op.arch ? chip : rerun.arch;
-  return {
-      .key = op.key, .inputs = {{"x", dtype::f32}}, .record = operator_record{.command = options.command_for(rerun)}};
+  operator_record record{.command = options.command_for(rerun), .names = tensor_names(op.inputs)};
+  std::ranges::copy(tensor_names(op.outputs), std::back_inserter(record.names));
+  for (const auto* parameters : {&op.inputs, &op.outputs}) {
+    for (const parameter& each : *parameters) {
+      if (std::ranges::count(record.names, each.definition->name) == 0) record.names.push_back(each.definition->name);
+    }
+  }
+  for (const auto& attribute : op.attributes) record.names.push_back(attribute.first);
+  return {.key = op.key, .inputs = {{"x", dtype::f32}}, .record = record};
 }
 
 std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options) {
@@ -19,32 +25,26 @@ std::vector<cell> measure_signature(const compiler& tools, const signature& op, 
   operator_record& record = blank.record.value();
   std::optional<launcher> runner;
   std::optional<experiment> plan;
-  std::vector<output_samples> samples;
-  std::vector<cell> cells;
   try {
     plan.emplace(op, options, runner.emplace(tools, op, options));
+    std::vector<output_samples> samples;
     try {
-      is_elementwise(*plan) ? sample_elements(*plan, samples) : sample_tensors(*plan, tools, samples);
+      if (!options.saves.empty()) save_outputs(*plan);
+      if (options.has_reference())
+        is_elementwise(*plan) ? sample_elements(*plan, samples) : sample_tensors(*plan, tools, samples);
     } catch (const kernel_fault& fault) {
       record.fault = fault.what();
     }
-    for (const output_samples& each : samples) {
-      cell named = blank;
-      if (tensor_names(op.outputs).size() > 1) named.key.variant = joined_variant(op.key.variant, each.output);
-      cells.push_back(score_output(*plan, each, named));
-    }
+    std::vector<cell> cells;
+    for (const output_samples& each : samples) cells.push_back(score_output(*plan, each, record));
+    if (!cells.empty()) return cells;
   } catch (const kernel_fault& fault) {  // In the sweep of every input.
     record.fault = fault.what();
   } catch (const unsupported_error& error) {
     record.unsupported = error.what();
   }
-  if (cells.empty() || record.fault != cells.back().record.value().fault) cells = {blank};
-  for (cell& one : cells) {
-    if (!plan) continue;
-    one.record.value().notes = plan->notes;
-    runner->describe(one.record.value());
-  }
-  return cells;
+  if (plan) plan->describe(record);
+  return {blank};
 }
 
 }  // namespace ulpgate

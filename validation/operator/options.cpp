@@ -7,26 +7,59 @@
 #include <boost/algorithm/string.hpp>
 #include <cmath>
 
-#include "validation/report/text.h"
+#include "validation/common/text.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 
-std::string operator_options::command_for(const cell_key& key) const {
-  std::string command = "ulpgate kernel " + shell_word(directory.string());
-  const std::pair<const char*, const std::vector<std::string>*> lists[] = {
-      {"--reference", &references},  {"--scale", &scales},    {"--golden", &goldens}, {"--input", &inputs},
-      {"--shape", &shapes},          {"--attr", &attributes}, {"--value", &values},   {"--range", &ranges},
-      {"--tensors", &tensor_counts}, {"--cores", &cores},     {"-I", &include_paths}, {"-D", &macros}};
+namespace {
+
+using option_list = std::pair<const char*, const std::vector<std::string>*>;
+
+void add_typed(std::vector<std::string>& typed, std::initializer_list<option_list> lists) {
   for (const auto& [option, entries] : lists) {
-    for (const std::string& entry : *entries) command += fmt::format(" {} {}", option, shell_word(entry));
+    for (const std::string& entry : *entries) typed.push_back(fmt::format("{} {}", option, shell_word(entry)));
   }
-  for (const auto& [option, number] : {std::pair{"--max-ulp", max_ulp}, {"--rtol", rtol}, {"--atol", atol}}) {
-    if (number) command += fmt::format(" {} {}", option, *number);
-  }
-  if (!standard.empty()) command += " --standard " + shell_word(standard);
-  if (!filter.ops.empty()) command += " --op " + shell_word(filter.ops[0]);
-  return fmt::format("{} --dtype {} --arch {}", command, key.dtype, shell_word(key.arch));
+}
+
+value_range parse_range(const std::string& text) {
+  const std::vector<double> ends =
+      parse_numbers("--range", boost::replace_all_copy(boost::replace_all_copy(text, "..", ","), ":", ","));
+  if (ends.size() != 2 || !(ends[0] <= ends[1]))
+    throw usage_error("--range must be LOW,HIGH with LOW at most HIGH, not '{}'", text);
+  return {ends[0], ends[1]};
+}
+
+}  // namespace
+
+std::vector<std::string> operator_options::deciding() const {
+  std::vector<std::string> typed;
+  add_typed(typed, {{"--reference", &references},
+                    {"--scale", &scales},
+                    {"--shape", &shapes},
+                    {"--attr", &attributes},
+                    {"--value", &values},
+                    {"--range", &ranges},
+                    {"--tensors", &tensor_counts},
+                    {"--cores", &cores},
+                    {"-D", &macros}});
+  if (flush) typed.emplace_back("--flush");
+  if (saturate) typed.emplace_back("--saturate");
+  return typed;
+}
+
+std::string operator_options::command_for(const cell_key& key) const {
+  std::vector<std::string> typed = deciding();
+  add_typed(typed, {{"--golden", &goldens},
+                    {"--input", &inputs},
+                    {"--unscored", &unscored},
+                    {"-I", &include_paths},
+                    {"--op", &filter.ops}});
+  if (!has_reference()) add_typed(typed, {{"--save", &saves}});
+  if (timeout != default_timeout) typed.push_back(fmt::format("--timeout {}", timeout));
+  if (!baseline.empty()) typed.push_back("--baseline " + shell_word(baseline.string()));
+  return fmt::format("ulpgate kernel {} {}{} --dtype {} --arch {}", shell_word(directory.string()),
+                     fmt::join(typed, " "), limits.text(), key.dtype, shell_word(key.arch));
 }
 
 named_values::named_values(std::string_view option, const std::vector<std::string>& entries,
@@ -80,12 +113,14 @@ std::int64_t whole_number(std::string_view option, double value, double lowest, 
   return static_cast<std::int64_t>(value);
 }
 
-value_range parse_range(const std::string& text) {
-  const std::vector<double> ends =
-      parse_numbers("--range", boost::replace_all_copy(boost::replace_all_copy(text, "..", ","), ":", ","));
-  if (ends.size() != 2 || !(ends[0] <= ends[1]))
-    throw usage_error("--range must be LOW,HIGH with LOW at most HIGH, not '{}'", text);
-  return {ends[0], ends[1]};
+std::optional<value_range> range_for(const named_values& ranges, const std::string& input) {
+  std::optional<value_range> shared;
+  for (const std::string& text : ranges.all(ranges.all(input).empty() ? "" : input)) {
+    const value_range range = parse_range(text);
+    shared = {std::max(shared.value_or(range).low, range.low), std::min(shared.value_or(range).high, range.high)};
+    if (shared->low > shared->high) throw usage_error("the values of --range for {} have nothing in common", input);
+  }
+  return shared;
 }
 
 }  // namespace ulpgate

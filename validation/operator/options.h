@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "validation/criteria/options.h"
 #include "validation/files/results.h"
 #include "validation/files/tensor.h"
 
@@ -17,21 +18,27 @@ struct operator_options {
   std::filesystem::path directory;
   std::vector<std::string> references, scales, goldens, inputs, saves, shapes, attributes, values, ranges,
       tensor_counts;
-  std::vector<std::string> cores;
+  std::vector<std::string> cores, unscored;
   std::vector<std::string> include_paths, macros;
   cell_filter filter;
   bool full_depth = false;
 
-  std::optional<double> max_ulp, rtol, atol;
-  std::string standard;
-  bool has_contract = false;
+  bool flush = false;
+  bool saturate = false;
 
-  double timeout = 10;  // Processor seconds for one block of one launch.
+  criterion_options limits;
+  std::filesystem::path baseline;  // Empty if there is none.
+
+  static constexpr double default_timeout = 10;
+  double timeout = default_timeout;  // Processor seconds for one block of one launch.
   bool debug = false;
   std::filesystem::path cache;
   unsigned threads = 0;
 
-  // Measures one cell again.
+  bool has_reference() const { return !references.empty() || !goldens.empty(); }
+  // Those that decide a cell's figures, each as it is typed. Files count by their contents instead.
+  std::vector<std::string> deciding() const;
+  // Measures and judges one cell again.
   std::string command_for(const cell_key& key) const;
 };
 
@@ -52,16 +59,11 @@ class named_values {
   std::multimap<std::string, std::string> entries_;
 };
 
-struct value_range {
-  double low;
-  double high;
-  bool contains(double value) const { return value >= low && value <= high; }
-};
-
 // Of a list that commas separate. The option is named in the error.
 std::vector<double> parse_numbers(std::string_view option, const std::string& text);
 std::int64_t whole_number(std::string_view option, double value, double lowest, double highest);
-value_range parse_range(const std::string& text);
+// Where all the ranges that are given for an input hold. One with the input's name replaces those without.
+std::optional<value_range> range_for(const named_values& ranges, const std::string& input);
 
 // What the operator uses and the model lacks. The command line ends with status 4.
 class unsupported_error : public std::runtime_error {

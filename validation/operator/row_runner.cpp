@@ -41,13 +41,13 @@ row_runner::row_runner(experiment& plan)
       longest_(plan.has_open_shapes() ? stretch_length : length_of(plan, call_)) {}
 
 void row_runner::run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
-                     leaning lean) {
+                     const launch_variation& variation) {
   for (std::size_t first = 0, rows = 0; first < count; first += rows) {
     rows = rows_with_equal_scalars(inputs, first, std::min<std::size_t>(longest_, count - first));
     plan_.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
     for (std::size_t column = 0; column < inputs.size(); ++column)
       fill_cyclically(input(column), offset_by(inputs[column], input(column).type, first), rows);
-    plan_.runner.run(call_, lean);
+    plan_.runner.run(call_, variation);
     for (std::size_t at = 0; at < results.size(); ++at) {
       const host_tensor& output = call_.outputs[at];
       if (results[at] == nullptr) continue;
@@ -61,7 +61,7 @@ void row_runner::run(std::size_t count, std::span<const void* const> inputs, std
 void row_runner::run_for(std::size_t output, std::size_t count, std::span<const void* const> inputs, void* results) {
   std::vector<void*> places(call_.outputs.size());
   places[output] = results;
-  run(count, inputs, places, leaning::nearest);
+  run(count, inputs, places, {});
 }
 
 std::size_t row_runner::rows_with_equal_scalars(std::span<const void* const> inputs, std::size_t first,

@@ -28,7 +28,8 @@ class row_runner {
   unsigned scalars() const { return scalars_; }
 
   // `results` has a place for each output; a null one is dropped.
-  void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results, leaning lean);
+  void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
+           const launch_variation& variation);
   // As a subject, for one output.
   void run_for(std::size_t output, std::size_t count, std::span<const void* const> inputs, void* results);
 

@@ -1,11 +1,11 @@
-// Turns an output's samples into a cell, and judges it by the limit or standard that the options give.
+// Turns an output's samples into a cell, and holds it to the options' criterion.
 #pragma once
 
-#include "validation/operator/experiment.h"
+#include "validation/operator/samples.h"
 
 namespace ulpgate {
 
-// `blank` has the key and the operator's record.
-cell score_output(const experiment& plan, const output_samples& samples, cell blank);
+// `record` has what is known before the scoring.
+cell score_output(const experiment& plan, const output_samples& samples, const operator_record& record);
 
 }  // namespace ulpgate

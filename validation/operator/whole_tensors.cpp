@@ -2,20 +2,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
 #include "validation/check/columns.h"
-#include "validation/files/disk.h"
+#include "validation/criteria/sensitivity.h"
 #include "validation/operator/custom_reference.h"
-#include "validation/operator/experiment.h"
-#include "validation/sweep/series_sweep.h"
+#include "validation/operator/samples.h"
+#include "validation/operator/tensor_data.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace {
 
-// Around a repeat of floats, and long enough for many cores.
-constexpr std::uint64_t open_lengths[] = {1, 63, 64, 65, 4097, 100003};
+// At least one step of bf16, and so far above the working type's errors that a noisy kernel cannot excuse itself.
+constexpr double least_move_of_stored_inputs = 0x1p-7;
 
 // The values of an input as a formula meets them, one for each result.
 column broadcast_to(const host_tensor& input, const host_tensor& output) {
@@ -34,147 +34,198 @@ column broadcast_to(const host_tensor& input, const host_tensor& output) {
   return values;
 }
 
+// What one launch gives the reference of one output to work on.
+struct reference_columns {
+  std::vector<std::string> names;
+  std::vector<dtype> types;
+  std::vector<std::vector<std::byte>> values;
+
+  void* add(const std::string& name, dtype type, std::size_t count) {
+    names.push_back(name);
+    types.push_back(type);
+    return values.emplace_back(count * size_of(type)).data();
+  }
+};
+
+struct planned_launch {
+  std::size_t shape_set;
+  std::uint64_t length;
+  int cores;
+  std::size_t draw;
+};
+
 class tensor_sampler {
  public:
   tensor_sampler(experiment& plan, const compiler& tools, std::vector<output_samples>& samples)
-      : plan_(plan),
-        samples_(samples),
-        goldens_("--golden", plan.options.goldens, tensor_names(plan.op.outputs),
-                 tensor_names(plan.op.outputs).size() == 1),
-        saves_("--save", plan.options.saves, tensor_names(plan.op.outputs), tensor_names(plan.op.outputs).size() == 1) {
-    const auto file = std::ranges::find_if(plan.options.references, is_reference_file);
-    if (file != plan.options.references.end()) custom_.emplace(tools, *file);
+      : plan_(plan), samples_(samples) {
+    if (const std::optional<std::string> file = plan.reference_file()) custom_.emplace(tools, *file);
   }
 
   void run() {
-    const bool once = plan_.free_inputs.empty() || !plan_.options.saves.empty();
-    const std::size_t draws = once ? 1 : std::size(series_families) * (plan_.options.full_depth ? 8 : 1);
-    std::vector<std::uint64_t> lengths{open_lengths[4]};
-    if (!once && plan_.has_open_shapes()) lengths.assign(std::begin(open_lengths), std::end(open_lengths));
-    bool any_ran = false;
+    const std::size_t lengths = plan_.has_open_shapes() ? std::size(open_lengths) : 1;
     for (const int cores : plan_.core_counts) {
       for (std::size_t set = 0; set < plan_.shape_sets(); ++set) {
-        for (const std::uint64_t length : lengths) {
-          operator_call_data call = plan_.call_for(set, length);
-          call.cores = cores;
-          for (std::size_t draw = 0; draw < draws && run_drawn(call, draw); ++draw) any_ran = true;
-        }
+        for (const std::uint64_t length : std::span(open_lengths, lengths)) run_shape({set, length, cores});
       }
     }
-    if (!any_ran) throw refused_call(plan_.notes.back());
+    if (launched_.empty()) throw refused_call(plan_.notes.back());
+    for (const launch_variation& variation : plan_.variations()) run_again(variation);
   }
 
  private:
-  bool run_drawn(operator_call_data& call, std::size_t draw) {
-    std::string family;
-    for (const std::size_t at : plan_.free_inputs) {
-      host_tensor& input = call.inputs[at];
-      random_stream random(draw * 1000 + at);
-      // Weights, counts and the like stay everyday values.
-      const std::size_t kind = family.empty() ? draw % std::size(series_families) : 0;
-      const dtype type = is_integer(input.type) ? dtype::f16 : input.type;
-      const std::vector<double> drawn = draw_values(type, type, input.values(), kind, random);
-      if (family.empty()) family = fmt::format(" on {}", series_families[kind]);
-      for (std::size_t index = 0; index < input.values(); ++index) {
-        const double value = is_integer(input.type) ? 30 * drawn[index] : drawn[index];
-        const std::uint64_t bits = encode(input.type, is_unsigned(input.type) ? std::abs(value) : value);
-        set_bits_at(input.type, input.bytes.data(), index,
-                    plan_.into_range(input, bits) == bits
-                        ? bits
-                        : plan_.into_range(input, random.bits() & all_ones(input.type)));
+  operator_call_data call_of(const planned_launch& launch) const {
+    operator_call_data call = plan_.call_for(launch.shape_set, launch.length);
+    call.cores = launch.cores;
+    return call;
+  }
+
+  void run_shape(planned_launch launch) {
+    operator_call_data call = call_of(launch);
+    for (launch.draw = 0; launch.draw < draws_for(plan_, call); ++launch.draw) {
+      const std::string family = draw_inputs(plan_, call, launch.draw);
+      for (const host_tensor& input : call.inputs) plan_.add_to_digest(input.bytes);
+      if (!plan_.try_to_run(call)) return;
+      launched_.push_back(launch);
+      add_results(call, fmt::format("with {}{}", call.text(), family), is_everyday(plan_, launch.draw));
+    }
+  }
+
+  void run_again(const launch_variation& variation) {
+    for (output_samples& each : samples_) each.variations.push_back({variation});
+    operator_call_data call;
+    for (const planned_launch& launch : launched_) {
+      if (launch.draw == 0) call = call_of(launch);
+      draw_inputs(plan_, call, launch.draw);
+      plan_.runner.run(call, variation);
+      for (output_samples& each : samples_) {
+        const std::vector<std::byte>& bytes = std::ranges::find(call.outputs, each.output, &host_tensor::name)->bytes;
+        each.variations.back().results.insert(each.variations.back().results.end(), bytes.begin(), bytes.end());
       }
     }
-    if (!plan_.try_to_run(call)) return false;
-    save(call);
+  }
+
+  void add_results(const operator_call_data& call, const std::string& origin, bool is_everyday) {
     const std::vector<reference_tensor> exact =
         custom_ ? (*custom_)(plan_.op, call) : std::vector<reference_tensor>(call.outputs.size());
-    std::map<std::size_t, std::size_t> scored;  // From a place among the outputs to one among the samples.
     for (std::size_t at = 0; at < call.outputs.size(); ++at) {
-      if (output_samples* added = add(call, call.outputs[at], exact[at])) {
-        const row_range rows{added->inputs->size() - call.outputs[at].values(), added->inputs->size()};
-        added->judged_apart.push_back(rows);
-        added->origins[rows.first] = fmt::format("with {}{}", call.text(), family);
-        scored[at] = added - samples_.data();
+      const host_tensor& output = call.outputs[at];
+      if (!plan_.is_scored(output.name)) continue;
+      const reference_columns columns = columns_for(call, output, exact[at]);
+      output_samples& own = samples_of(call, output, columns);
+      const row_range rows{own.inputs->size(), own.inputs->size() + output.values()};
+      own.inputs->add_columns(columns.values);
+      own.results.insert(own.results.end(), output.bytes.begin(), output.bytes.end());
+      own.origins[rows.first] = {origin};
+      own.launches.push_back(rows);
+      if (is_everyday) {
+        std::vector<std::size_t>& everyday = own.everyday_rows.emplace_back(output.values());
+        std::iota(everyday.begin(), everyday.end(), rows.first);
       }
+      if (!plan_.formula_for(output) && plan_.criterion_of(own.output, own.task).uses_stepwise_rule())
+        std::ranges::copy(allowances_for(call, at, columns), std::back_inserter(own.allowances));
     }
-    if (custom_ && scored.empty()) throw usage_error("the reference assigns no output");
-    for (std::size_t way = 0; way < other_roundings.size(); ++way) {
-      if (plan_.has_bounded_steps()) plan_.runner.run(call, other_roundings[way]);
-      for (const auto& [output, sample] : scored)
-        std::ranges::copy(call.outputs[output].bytes, std::back_inserter(samples_[sample].other_results[way]));
-    }
-    return true;
   }
 
-  void save(const operator_call_data& call) const {
-    std::vector<output_file> files;
-    for (const host_tensor& output : call.outputs) {
-      const std::optional<std::string> file = saves_.find(output.name);
-      if (!file) continue;
-      const shape_type shape =
-          output.element_bytes == size_of(output.type) ? output.shape.value() : shape_type{output.elements(), 2};
-      files.push_back({*file, header_for(*file, output.type, shape)
-                                  .append(reinterpret_cast<const char*>(output.bytes.data()), output.bytes.size())});
-    }
-    replace_files(files);
-  }
-
-  // Null if the output has no reference.
-  output_samples* add(const operator_call_data& call, const host_tensor& output, const reference_tensor& exact) {
-    output_samples fresh{output.name};
-    std::vector<std::vector<std::byte>> columns;
-    const auto add_column = [&](const std::string& name, dtype type) -> void* {
-      fresh.variables.push_back(name);
-      fresh.task.inputs.push_back(type);
-      return columns.emplace_back(output.values() * size_of(type)).data();
-    };
-    if (plan_.formula_for(output)) {
-      std::vector<const host_tensor*> inputs;
-      for (const host_tensor& input : call.inputs) {
-        inputs.push_back(&input);
-        broadcast_to(input, output).read(0, output.values(), add_column(input.name, input.type));
+  reference_columns columns_for(const operator_call_data& call, const host_tensor& output,
+                                const reference_tensor& exact) const {
+    const std::optional<std::string> file = plan_.golden_for(output);
+    const bool has_formula = plan_.formula_for(output).has_value();
+    if (!exact.values.empty() && (has_formula || file))
+      throw usage_error("{} has two references: the C++ file assigns it too", output.name);
+    reference_columns columns;
+    const std::size_t count = output.values();
+    if (has_formula) {
+      for (const host_tensor& input : call.inputs)
+        broadcast_to(input, output).read(0, count, columns.add(input.name, input.type, count));
+    } else if (file) {
+      column golden(open_tensor(*file), output.type, false);
+      if (!golden.arrange(output.element_bytes == size_of(output.type) ? output.shape.value() : shape_type{count},
+                          false)) {
+        throw usage_error("{}: its {} values do not fit the shape {} of {}", *file, golden.stored_count(),
+                          shape_text(output.shape.value()), output.name);
       }
-      fresh.task = plan_.task_for(output, inputs);
+      golden.read(0, count, columns.add("golden", golden.type(), count));
+      plan_.add_to_digest(columns.values.back());
+    } else if (exact.values.size() == count) {
+      std::ranges::copy(exact.values, static_cast<double*>(columns.add("golden", dtype::f64, count)));
+      if (!exact.scales.empty())
+        std::ranges::copy(exact.scales, static_cast<double*>(columns.add("scale", dtype::f64, count)));
     } else {
-      if (const std::optional<std::string> file = goldens_.find(output.name)) {
-        column golden(open_tensor(*file), output.type, false);
-        if (!golden.arrange(
-                output.element_bytes == size_of(output.type) ? output.shape.value() : shape_type{output.values()},
-                false)) {
-          throw usage_error("{}: its {} values do not fit the shape {} of {}", *file, golden.stored_count(),
-                            shape_text(output.shape.value()), output.name);
-        }
-        golden.read(0, output.values(), add_column("golden", golden.type()));
-      } else if (!exact.values.empty()) {
-        std::ranges::copy(exact.values, static_cast<double*>(add_column("golden", dtype::f64)));
-        if (!exact.scales.empty())
-          std::ranges::copy(exact.scales, static_cast<double*>(add_column("scale", dtype::f64)));
-      } else {
-        return nullptr;
-      }
-      fresh.task.rules = {.result = output.type, .wraps = is_integer(output.type)};
-      fresh.task.reference = std::make_shared<reference::formula>("golden", fresh.variables);
-      if (fresh.variables.size() == 2)
-        fresh.task.scale = std::make_shared<reference::formula>("scale", fresh.variables);
+      throw lacking_reference(output.name);
     }
+    return columns;
+  }
 
-    auto known = std::ranges::find(samples_, output.name, &output_samples::output);
-    if (known == samples_.end()) {
-      fresh.inputs = std::make_shared<input_table>(fresh.task.inputs);
-      known = samples_.insert(samples_.end(), fresh);
-    }
-    if (known->variables != fresh.variables)
+  output_samples& samples_of(const operator_call_data& call, const host_tensor& output,
+                             const reference_columns& columns) {
+    const auto known = std::ranges::find(samples_, output.name, &output_samples::output);
+    if (known != samples_.end() && known->variables != columns.names)
       throw usage_error("the reference must give {} a scale for every shape or for none", output.name);
-    known->inputs->add_columns(columns);
-    std::ranges::copy(output.bytes, std::back_inserter(known->results));
-    return &*known;
+    if (known != samples_.end()) return *known;
+    std::vector<const host_tensor*> inputs;
+    for (const host_tensor& input : call.inputs) inputs.push_back(&input);
+    const auto column_named = [&](const char* name) {
+      return std::make_shared<reference::formula>(name, columns.names);
+    };
+    const scoring_task task = plan_.formula_for(output)
+                                  ? plan_.task_for(output, inputs)
+                                  : scoring_task{columns.types, plan_.rules_for(output, inputs), column_named("golden"),
+                                                 columns.names.size() == 2 ? column_named("scale") : nullptr};
+    return samples_.emplace_back(
+        output_samples{output.name, task, columns.names, std::make_shared<input_table>(task.inputs)});
+  }
+
+  std::vector<double> allowances_for(const operator_call_data& call, std::size_t position,
+                                     const reference_columns& columns) const {
+    const host_tensor& output = call.outputs[position];
+    const auto column_values = [&](std::size_t at) {
+      return at < columns.values.size() ? values_of({.type = columns.types[at], .bytes = columns.values[at]})
+                                        : std::vector<double>();
+    };
+    launch_values launch{
+        .type = output.type, .results = values_of(output), .exact = column_values(0), .given_scales = column_values(1)};
+    if (const auto largest = std::ranges::max_element(call.inputs, {}, &host_tensor::values);
+        largest != call.inputs.end()) {
+      const shape_type& shape = largest->shape.value();
+      launch.largest_input = values_of(*largest);
+      launch.longest_sum =
+          std::max(shape.empty() ? 1 : shape.back(), largest->values() / std::max<std::uint64_t>(output.values(), 1));
+    }
+    if (plan_.golden_for(output)) {  // A file cannot be evaluated elsewhere, so the kernel stands in.
+      launch.least_move = least_move_of_stored_inputs;
+      launch.evaluate = [&](const input_move& move) { return results_for_moved_inputs(call, position, move); };
+    } else {
+      launch.evaluate = [&](const input_move& move) {
+        return std::move(custom_.value()(plan_.op, call, move)[position].values);
+      };
+    }
+    return cancellation_allowances(launch, plan_.working());
+  }
+
+  std::vector<double> results_for_moved_inputs(const operator_call_data& call, std::size_t position,
+                                               const input_move& move) const {
+    operator_call_data moved{call.inputs, call.outputs, call.cores};
+    std::uint64_t place = 0;
+    for (host_tensor& input : moved.inputs) {
+      const std::vector<double> values = is_integer(input.type) ? std::vector<double>() : values_of(input);
+      for (std::size_t at = 0; at < values.size(); ++at)
+        set_bits_at(input.type, input.bytes.data(), at, encode(input.type, move(place++, values[at])));
+    }
+    // These inputs are ours. Where the operator does not take them, it is not to blame, and they explain nothing.
+    try {
+      plan_.runner.run(moved);
+    } catch (const refused_call&) {
+      return values_of(call.outputs[position]);
+    } catch (const kernel_fault&) {
+      return values_of(call.outputs[position]);
+    }
+    return values_of(moved.outputs[position]);
   }
 
   experiment& plan_;
   std::vector<output_samples>& samples_;
-  named_values goldens_;
-  named_values saves_;
   std::optional<custom_reference> custom_;
+  std::vector<planned_launch> launched_;
 };
 
 }  // namespace

@@ -75,7 +75,12 @@ std::vector<std::string> launch_notes(const results& run, const std::string& arc
 
 std::vector<std::string> findings(const results& run, const std::string& arch) {
   if (run.is_of_operator()) {
-    std::vector<std::string> sentences = launch_notes(run, arch);
+    std::vector<std::string> sentences;
+    for (const cell& one : run.cells) {
+      if (one.key.arch == arch && one.measured.count != 0)
+        sentences.push_back(fmt::format("{}: {}.", one.key.text(), accuracy_text(one)));
+    }
+    std::ranges::move(launch_notes(run, arch), std::back_inserter(sentences));
     sentences.emplace_back(unchecked_synchronisation);
     return sentences;
   }

@@ -48,7 +48,8 @@ json cell_json(const cell& one, const results& run) {
   object["shown"] = headline_text(one);
   if (one.was_stopped() && measured.count == 0) object["stopped"] = true;
   if (const std::string spread = spread_text(one); !spread.empty()) object["spread"] = spread;
-  object["max"] = fmt::format("{:.7g}", measured.max_ulp());
+  if (measured.scored() != 0) object["max"] = max_ulp_text(measured);
+  if (!summarise(measured, one.result).corner.empty()) object["regions"] = accuracy_text(one);
   if (measured.worst_scaled) object["scaled"] = fmt::format("{:.7g}", measured.max_scaled_ulp());
   object["bias"] = is_integer(one.input_type(0)) ? 0 : format_of(one.input_type(0)).max_exponent;
   for (const outcome kind : counted_outcomes) object["counts"].push_back(measured.counts[kind]);

@@ -82,14 +82,16 @@ std::string cell_table(const std::vector<const cell*>& cells, const verdict& jud
     const measurement& measured = one->measured;
     std::vector<std::string_view> notes;
     std::ranges::transform(one->traits, std::back_inserter(notes), trait_title);
-    table.push_back({one->key.op, one->key.dtype, one->key.variant, ulps(measured.max_ulp()),
-                     measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "", spread_text(*one),
-                     measured.mean_ulp() < 1 ? fmt::format("{:.2f}", measured.mean_ulp()) : ulps(measured.mean_ulp()),
-                     grouped(measured.counts[outcome::misrounded]), counts_text(measured),
-                     measured.max_ulp() != 0 ? inputs_text(*one, *measured.worst) : "",
-                     judged.limits.at(one->key).text(), one->grade ? std::string(name_of(*one->grade)) : "",
-                     one->exhaustive ? "all" : grouped(measured.count) + " sampled",
-                     fmt::to_string(fmt::join(notes, ", "))});
+    table.push_back(
+        {one->key.op, one->key.dtype, one->key.variant, measured.scored() == 0 ? "none" : ulps(measured.max_ulp()),
+         measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "", spread_text(*one),
+         measured.scored() == 0    ? ""
+         : measured.mean_ulp() < 1 ? fmt::format("{:.2f}", measured.mean_ulp())
+                                   : ulps(measured.mean_ulp()),
+         grouped(measured.counts[outcome::misrounded]), counts_text(measured),
+         measured.max_ulp() != 0 ? inputs_text(*one, *measured.worst) : "", judged.limits.at(one->key).text(),
+         one->grade ? std::string(name_of(*one->grade)) : "",
+         one->exhaustive ? "all" : grouped(measured.count) + " sampled", fmt::to_string(fmt::join(notes, ", "))});
   }
   return table.size() == 1 ? "" : table_of(without_dull_columns(table));
 }
@@ -215,8 +217,12 @@ std::string pull_request_summary(const verdict& judged) {
     if (!each.against_baseline) broken.push_back(failure_line(each));
   }
   section("Breaks the contract", broken);
-  constexpr std::string_view titles[] = {"Worse than the baseline", "Better than the baseline",
-                                         "Other bits, with the same maxima and counts", "New cells", "Missing cells"};
+  constexpr std::string_view titles[] = {"Worse than the baseline",
+                                         "Better than the baseline",
+                                         "Other bits, with the same maxima and counts",
+                                         "Measured with other inputs or options",
+                                         "New cells",
+                                         "Missing cells"};
   for (std::size_t kind = 0; kind < std::size(titles); ++kind) {
     std::vector<std::string> lines;
     for (const change& each : judged.changes) {

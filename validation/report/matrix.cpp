@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "validation/report/text.h"
+#include "validation/score/units.h"
 
 namespace ulpgate {
 
 const char* const matrix_legend =
     "Largest error in ULPs, of the default variant or else the worst. (scale): in ULPs of the inputs' scale.\n"
     "f: flushes subnormals. s: saturates. w: widened, computed in float and rounded back.\n"
+    "u: apart from results that underflow, whose absolute error is tiny.\n"
     "!: some infinity or NaN differs from the exact result. -: not available.";
 
 text_table error_matrix(const results& run, const std::string& type) {
@@ -24,10 +26,14 @@ text_table error_matrix(const results& run, const std::string& type) {
       const cell* one = representative(run, op, type, arch);
       row.emplace_back("-");
       if (one == nullptr) continue;
-      const std::string marks = fmt::format(
-          "{}{}{}{}", one->has_trait("flush") ? "f" : "", one->has_trait("saturation") ? "s" : "",
-          one->has_trait("via_float") ? "w" : "", one->measured.counts[outcome::special_mismatch] != 0 ? "!" : "");
-      row.back() = headline_text(*one) + (marks.empty() ? "" : " " + marks);
+      const accuracy_summary summary = summarise(one->measured, one->result);
+      const bool underflows = !summary.corner.empty() && summary.corner.max_abs_error <= underflow_error(one->result) &&
+                              !one->was_stopped();
+      const std::string marks =
+          fmt::format("{}{}{}{}{}", underflows ? "u" : "", one->has_trait("flush") ? "f" : "",
+                      one->has_trait("saturation") ? "s" : "", one->has_trait("via_float") ? "w" : "",
+                      one->measured.counts[outcome::special_mismatch] != 0 ? "!" : "");
+      row.back() = (underflows ? ulps(summary.ulps) : headline_text(*one)) + (marks.empty() ? "" : " " + marks);
       if (one->measured.worst_scaled) row[0] = op + " (scale)";
       any = true;
     }

@@ -14,40 +14,50 @@ constexpr std::size_t most_listed_cells = 40;
 constexpr std::size_t most_listed_failures = 25;
 
 std::string cell_list(const results& run) {
+  std::string corners;
   text_table table{{"op", "dtype", "arch", "variant", "evidence", "coverage", "inputs", "max ULP", "misrounded",
                     "worst input", "other outcomes"}};
   for (const cell& one : run.cells) {
     const measurement& measured = one.measured;
     const std::string scaled =
         measured.worst_scaled ? fmt::format(" ({} of scale)", ulps(measured.max_scaled_ulp())) : "";
+    if (!summarise(measured, one.result).corner.empty())
+      corners += fmt::format("{}: {}\n", one.key.text(), accuracy_text(one));
     table.push_back({one.key.op, one.key.dtype, one.key.arch, one.key.variant,
                      one.grade ? std::string(name_of(*one.grade)) : "-", one.exhaustive ? "exhaustive" : "sampled",
-                     grouped(measured.count), fmt::format("{:.7g}{}", measured.max_ulp(), scaled),
+                     grouped(measured.count), max_ulp_text(measured) + scaled,
                      grouped(measured.counts[outcome::misrounded]),
                      measured.max_ulp() != 0 ? inputs_text(one, *measured.worst) : "-", counts_text(measured)});
   }
-  return aligned(table);
+  return corners + (corners.empty() ? "" : "\n") + aligned(table);
+}
+
+// A line for each distinct text, with the types that it holds for.
+std::string by_types(const results& run, std::string operator_record::*text, const char* format) {
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const cell& one : run.cells) {
+    std::vector<std::string>& types = groups[one.record.value().*text];
+    if (std::ranges::count(types, one.key.dtype) == 0) types.push_back(one.key.dtype);
+  }
+  groups.erase("");
+  std::string lines;
+  for (const auto& [shared, types] : groups)
+    lines += fmt::format(fmt::runtime(format), fmt::to_string(fmt::join(types, ", ")), shared);
+  return lines;
 }
 
 std::string operator_summary(const results& run) {
-  text_table table{{"dtype", "arch", "variant", "evidence", "coverage", "inputs", "max ULP", "of scale",
-                    "device estimate", "worst input", "other outcomes"}};
-  std::map<std::string, std::vector<std::string>> criteria;
+  text_table table{
+      {"dtype", "arch", "variant", "evidence", "coverage", "inputs", "accuracy", "device estimate", "other outcomes"}};
   for (const cell& one : run.cells) {
-    const measurement& measured = one.measured;
-    if (measured.count == 0) continue;
+    if (one.measured.count == 0) continue;
     table.push_back({one.key.dtype, one.key.arch, one.key.variant, one.grade ? std::string(name_of(*one.grade)) : "",
-                     one.exhaustive ? "exhaustive" : "sampled", grouped(measured.count),
-                     fmt::format("{:.7g}", measured.max_ulp()),
-                     measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "", spread_text(one),
-                     measured.max_ulp() != 0 ? inputs_text(one, *measured.worst) : "", counts_text(measured)});
-    std::vector<std::string>& types = criteria[one.record.value().criterion];
-    if (std::ranges::count(types, one.key.dtype) == 0) types.push_back(one.key.dtype);
+                     one.exhaustive ? "exhaustive" : "sampled", grouped(one.measured.count), accuracy_text(one),
+                     one.measured.scored() == 0 ? "" : spread_text(one), counts_text(one.measured)});
   }
   std::string text = table.size() == 1 ? "" : aligned(without_dull_columns(table)) + "\n";
-  for (const auto& [criterion, types] : criteria) {
-    if (!criterion.empty()) text += fmt::format("Limit in {}: {}.\n", fmt::join(types, ", "), criterion);
-  }
+  text += by_types(run, &operator_record::criterion, "Limit in {}: {}.\n");
+  text += by_types(run, &operator_record::mixed_tolerance, "In {}, CANN's mixed tolerance {}.\n");
   for (const arch_entry& arch : run.archs) {
     for (const std::string& note : launch_notes(run, arch.id)) text += note + "\n";
   }
@@ -59,7 +69,7 @@ std::string operator_summary(const results& run) {
 }  // namespace
 
 std::string_view name_of(change_kind kind) {
-  constexpr std::string_view names[] = {"worse", "better", "other bits", "added", "removed"};
+  constexpr std::string_view names[] = {"worse", "better", "other bits", "other inputs", "added", "removed"};
   return names[static_cast<int>(kind)];
 }
 
@@ -84,18 +94,30 @@ std::string terminal_summary(const results& run) {
 }
 
 std::string terminal_verdict(const verdict& judged) {
+  // The first failure of each cause, and the other cells that have it.
+  std::vector<std::pair<const failure*, std::vector<std::string>>> causes;
+  std::map<std::string, std::size_t> positions;
+  for (const failure& each : judged.failures) {
+    const auto [known, is_new] = positions.emplace(each.cause, causes.size());
+    is_new ? void(causes.emplace_back(&each, std::vector<std::string>()))
+           : causes[known->second].second.push_back(each.key ? each.key->text() : "the run");
+  }
   std::string text;
-  for (const failure& each : std::span(judged.failures).first(std::min(judged.failures.size(), most_listed_failures))) {
-    text += fmt::format("{}: {}\n", each.key ? each.key->text() : "the run", each.cause);
-    if (!each.input.empty()) text += fmt::format("  input:     {}\n", each.input);
-    if (!each.command.empty()) text += fmt::format("  reproduce: {}\n", each.command);
+  const auto add_line = [&](std::string_view label, const std::string& value) {
+    if (!value.empty()) text += fmt::format("  {:<10} {}\n", label, value);
+  };
+  for (std::size_t at = 0; at < causes.size(); ++at) {
+    const auto& [first, others] = causes[at];
+    text += fmt::format("{}: {}\n", first->key ? first->key->text() : "the run", first->cause);
+    add_line("also in:", fmt::to_string(fmt::join(others, ", ")));
+    if (at >= most_listed_failures) continue;  // The rest are named, briefly.
+    add_line("input:", first->input);
+    add_line("accept:", first->remedy);
+    if (at + 1 == causes.size() || causes[at + 1].first->command != first->command)
+      add_line("reproduce:", first->command);
   }
-  // The rest are named, briefly.
-  for (std::size_t at = most_listed_failures; at < judged.failures.size(); ++at) {
-    const failure& each = judged.failures[at];
-    text += fmt::format("{}: {}\n", each.key ? each.key->text() : "the run", each.cause);
-  }
-  return text + judged.headline + "\n";
+  for (const std::string& note : judged.notes) text += note + "\n";
+  return text + judged.advice + judged.headline + "\n";
 }
 
 }  // namespace ulpgate

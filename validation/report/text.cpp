@@ -11,60 +11,17 @@
 
 namespace ulpgate {
 
-std::string grouped(std::uint64_t number) {
-  return number < 1000 ? fmt::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
-std::string ulps(double error) {
-  if (error >= 1e7) return fmt::format("{:.1e}", error);
-  if (error >= 1000) return grouped(static_cast<std::uint64_t>(std::round(error)));
-  std::string text = fmt::format("{:.3g}", error);
-  for (int digits = 4; digits <= 17 && (text == "0.5" || text == "1") && error > std::stod(text); ++digits)
-    text = fmt::format("{:.{}g}", error, digits);
-  return text;
-}
-
-std::string value_text(dtype type, std::uint64_t bits) {
-  return fmt::format("{} ({})", decimal_of(type, bits), hex_of(type, bits));
-}
-
-std::string inputs_text(const cell& one, const element& found) {
-  constexpr std::size_t longest_listed = 3;
-  std::vector<std::string> parts;
-  for (std::size_t at = 0; at < found.inputs.size(); ++at) {
-    const std::string value = value_text(one.input_type(at), found.inputs[at]);
-    parts.push_back(one.is_series || at >= one.inputs.size() ? value : one.inputs[at].name + " = " + value);
-  }
-  if (one.is_series && parts.size() > longest_listed) return found.note;
-  if (one.record && one.inputs[0].name == "golden") return found.note;
-  return fmt::format("{}{}", fmt::join(parts, ", "), one.record && !found.note.empty() ? ", " + found.note + "," : "");
-}
-
-std::string describe(const cell& one, const element& found) {
-  return fmt::format("{} gives {}; exact {}", inputs_text(one, found), value_text(one.result, found.result),
-                     found.exact);
-}
-
-std::string counts_text(const measurement& measured) {
-  std::vector<std::string> parts;
-  for (const outcome kind : counted_outcomes) {
-    if (kind != outcome::misrounded && measured.counts[kind] != 0)
-      parts.push_back(fmt::format("{} {}", name_of(kind), grouped(measured.counts[kind])));
-  }
-  return fmt::to_string(fmt::join(parts, "; "));
-}
-
 double headline_error(const cell& one) {
   return one.measured.worst_scaled ? one.measured.max_scaled_ulp() : one.measured.max_ulp();
 }
 
 std::string headline_text(const cell& one) {
   if (one.was_stopped()) return one.record.value().fault.empty() ? "not run" : "fault";
-  return ulps(headline_error(one));
+  return one.measured.scored() == 0 ? "none" : ulps(headline_error(one));
+}
+
+std::string max_ulp_text(const measurement& measured) {
+  return measured.scored() == 0 ? "none" : fmt::format("{:.7g}", measured.max_ulp());
 }
 
 std::string spread_text(const cell& one) {
@@ -92,17 +49,6 @@ std::vector<std::string> distinct(const results& run, std::string cell_key::*par
   if (part == &cell_key::dtype)
     std::ranges::stable_sort(names, {}, [](const std::string& name) { return find_dtype(name).value_or(dtype::f64); });
   return names;
-}
-
-std::string shell_word(std::string_view text) {
-  if (!text.empty() &&
-      text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,/:") ==
-          std::string_view::npos) {
-    return std::string(text);
-  }
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
 }
 
 namespace {

@@ -12,6 +12,7 @@ std::string verdict_json(const verdict& judged) {
     document["failures"].push_back({{"cell", each.key ? json_of(*each.key) : json()},
                                     {"cause", each.cause},
                                     {"input", each.input},
+                                    {"remedy", each.remedy},
                                     {"command", each.command}});
   }
   for (const change& each : judged.changes)

@@ -151,8 +151,16 @@ error_bounds chunk_scorer::score_block(const block& part, measurement& total, co
       patched[lane] = found.exact;
       if (found.kind == outcome::special_mismatch || found.kind == outcome::undecided) errors_[lane] = HUGE_VALF;
     }
-    observer({part.first(), part.count, input_balls_, results.value, judged_.empty() ? exact_.value : patched,
-              errors_.data()});
+    observer({.task = task_,
+              .values = part.values,
+              .first = part.first(),
+              .count = part.count,
+              .inputs = input_balls_,
+              .results = results.value,
+              .exact = judged_.empty() ? exact_.value : patched,
+              .errors = errors_.data(),
+              .slack = slack,
+              .judged = judged_});
   }
   return bounds;
 }

@@ -6,33 +6,13 @@
 
 #include "reference/arrays.h"
 #include "validation/score/error_kernels.h"
-#include "validation/score/settle.h"
+#include "validation/score/scored_block.h"
 
 namespace ulpgate {
 namespace reference {
 struct expansion;
 struct run_values;
 }  // namespace reference
-
-struct chunk {
-  std::uint64_t first = 0;
-  std::size_t count = 0;
-  std::span<const void* const> inputs;
-  const void* results = nullptr;
-  bool consecutive = false;  // There is one input, whose bits are its index.
-};
-
-// A block as an observer sees it. The error is no_error where there is none, and infinite where the result is a
-// special mismatch or undecided.
-struct scored_block {
-  std::uint64_t first;
-  std::size_t count;
-  std::span<const reference::ball_array> inputs;
-  const double* results;
-  const double* exact;  // Approximate.
-  const float* errors;
-};
-using block_observer = std::function<void(const scored_block&)>;
 
 // Whether an error of at most `most` could be the largest, which is at least `least` and not a tie with `worst`.
 bool may_be_worst(const precise_error& most, const precise_error& least, const std::optional<element>& worst);

@@ -70,6 +70,7 @@ class judge {
     using reference::floor;
     if (z.unknown) return {};
     if (!rules_.wraps || z.is_special()) return z;
+    if (z.low >= lowest_integer() && z.high < lowest_integer() + integer_count()) return z;
     if (!z.is_point()) return {};
     const Real turns = floor(z.low / integer_count());
     const interval remainder = z - interval(turns * integer_count());

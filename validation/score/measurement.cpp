@@ -22,6 +22,33 @@ int binade_of(dtype type, std::uint64_t bits) {
   return (bits & top_bit(type)) != 0 ? binade_count / 2 + field : field;
 }
 
+void error_region::merge(const error_region& other) {
+  inputs.merge(other.inputs);
+  max_ulp = std::max(max_ulp, other.max_ulp);
+  max_abs_error = std::max(max_abs_error, other.max_abs_error);
+}
+
+void breach::merge(const breach& other) {
+  if (other.excess > excess || (other.excess == excess && other.witness.index < witness.index)) witness = other.witness;
+  count += other.count;
+  inputs.merge(other.inputs);
+  for (const auto largest : {&breach::max_ulp, &breach::max_scaled_ulp, &breach::max_abs_error,
+                             &breach::max_relative_error, &breach::excess})
+    this->*largest = std::max(this->*largest, other.*largest);
+}
+
+void assessment::add(const breach& found) {
+  const auto order = [](const breach& each) { return std::pair(each.kind, each.clause); };
+  const auto place = std::ranges::lower_bound(breaches, order(found), {}, order);
+  if (place != breaches.end() && order(*place) == order(found)) return place->merge(found);
+  breaches.insert(place, found);
+}
+
+const assessment* measurement::assessment_of(const std::string& limit) const {
+  const auto found = std::ranges::find(assessments, limit, &assessment::limit);
+  return found == assessments.end() ? nullptr : &*found;
+}
+
 std::uint64_t measurement::scored() const { return std::reduce(histogram.begin(), histogram.end()); }
 
 bool measurement::correctly_rounded() const {
@@ -50,6 +77,17 @@ void measurement::merge(const measurement& other) {
     const std::optional<element>& theirs = other.first[kind];
     if (theirs && (!first[kind] || theirs->index < first[kind]->index)) first[kind] = theirs;
   }
+  for (const assessment& theirs : other.assessments) {
+    const auto own = std::ranges::find(assessments, theirs.limit, &assessment::limit);
+    if (own == assessments.end()) {
+      assessments.push_back(theirs);
+    } else {
+      for (const breach& found : theirs.breaches) own->add(found);
+    }
+  }
+  regions.ordinary_ulp = std::max(regions.ordinary_ulp, other.regions.ordinary_ulp);
+  regions.underflowing.merge(other.regions.underflowing);
+  regions.far_off.merge(other.regions.far_off);
   keep_worse(worst, other.worst);
   keep_worse(worst_scaled, other.worst_scaled);
   std::ranges::transform(histogram, other.histogram, histogram.begin(), std::plus<>());

@@ -130,6 +130,12 @@ element score_precisely(const scoring_task& task, unit_of unit, std::span<const 
                         std::uint64_t result) {
   element scored = escalate(task, unit, inputs, result, detail::everything).full;
   scored.inputs.assign(inputs.begin(), inputs.end());
+  // A value that is closer to a tie than any precision tells, as 2050 - tanh(2050) is, still has a known side.
+  const std::optional<settled> beside =
+      scored.kind == outcome::undecided ? settle_finely(task, inputs, result) : std::nullopt;
+  if (!beside) return scored;
+  scored.kind = beside->kind;
+  if (beside->has_error && unit == unit_of::result) scored.error = beside->error.least;
   return scored;
 }
 

@@ -29,7 +29,7 @@ foreach(arch IN LISTS archs)
 endforeach()
 
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/impl/* ${PROJECT_SOURCE_DIR}/reference/*
-  ../score/* ../sweep/* *.h *.cpp)
+  ../criteria/* ../score/* ../sweep/* *.h *.cpp)
 list(JOIN deciding "\n" deciding_lines)
 file(CONFIGURE OUTPUT sources.txt CONTENT "${deciding_lines}\n")
 add_custom_command(OUTPUT version.cpp DEPENDS ${deciding} ${generated}/sources.txt version.cmake

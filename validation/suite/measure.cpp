@@ -1,5 +1,7 @@
 #include "validation/suite/measure.h"
 
+#include "validation/criteria/assessor.h"
+
 namespace ulpgate {
 namespace {
 
@@ -36,8 +38,8 @@ std::shared_ptr<const input_table> sample_inputs(const cell_plan& plan, bool ful
 }
 
 measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr<const input_table> samples,
-                         const sweep_options& options) {
-  if (!plan.kernel) return sweep_series(series_task_of(plan), series_passes(full_depth));
+                         std::span<const limit> limits, const sweep_options& options) {
+  if (!plan.kernel) return sweep_series_against(limits, series_task_of(plan), series_passes(full_depth));
   const scoring_task task = task_of(plan);
   const subject compute = subject_of(plan);
   if (task.scale) {
@@ -45,7 +47,9 @@ measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr
     add_search(*searched, task, compute, full_depth ? 32768 : 2048);
     samples = searched;
   }
-  return sweep(task, samples ? inputs_from(samples) : every_input(plan.input), compute, options);
+  const dtype working = is_integer(plan.input) ? dtype::f32 : plan.input;
+  return sweep_against(limits, {{working, working}}, task, samples ? inputs_from(samples) : every_input(plan.input),
+                       compute, options);
 }
 
 std::vector<element> measure_hazards(const cell_plan& plan) {

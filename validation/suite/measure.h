@@ -1,6 +1,7 @@
 // Measures one built-in cell.
 #pragma once
 
+#include "validation/criteria/limit.h"
 #include "validation/suite/suite.h"
 
 namespace ulpgate {
@@ -8,9 +9,9 @@ namespace ulpgate {
 // The inputs of a cell that is not swept exhaustively. They depend on the op and type, not on the architecture.
 std::shared_ptr<const input_table> sample_inputs(const cell_plan& plan, bool full_depth);
 
-// `samples` is null for an exhaustive sweep or a series.
+// `samples` is null for an exhaustive sweep or a series. Each result is held to the `limits`.
 measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr<const input_table> samples,
-                         const sweep_options& options = {});
+                         std::span<const limit> limits = {}, const sweep_options& options = {});
 
 std::vector<element> measure_hazards(const cell_plan& plan);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "validation/criteria/rules.h"
 #include "validation/score/encoding.h"
 
 namespace ulpgate {
@@ -102,13 +103,14 @@ void add_tiled(plan_list& plans, const architecture& arch, const op_definition& 
     return !kind.bitwise || is_integer(type) ? part_of(type) : size_of(type) == 2 ? dtype::u16 : dtype::u32;
   };
   const dtype result = as_scored(call.result);
-  cell_plan plan{.key = {.variant = kind.name, .dtype = name_of(via_float ? dtype::bf16 : call.source)},
-                 .arch = &arch,
-                 .op = std::make_shared<op_definition>(op),
-                 .input = as_scored(call.source),
-                 .rules = {result, kind.flushes && !is_integer(result), is_integer(result) && converts,
-                           is_integer(result) && !converts, kind.domain},
-                 .traits = kind.traits};
+  cell_plan plan{
+      .key = {.variant = kind.name, .dtype = name_of(via_float ? dtype::bf16 : call.source)},
+      .arch = &arch,
+      .op = std::make_shared<op_definition>(op),
+      .input = as_scored(call.source),
+      .rules = rules_for(std::array{as_scored(call.source)}, result,
+                         {.flush = kind.flushes, .saturate = converts && is_integer(result), .domain = kind.domain}),
+      .traits = kind.traits};
   if (via_float) plan.traits.emplace_back("via_float");
   plan.kernel = [id = arch.id, call, scalars = op.scalar_inputs](const launch_options& options, std::size_t count,
                                                                  std::span<const void* const> inputs, void* results) {

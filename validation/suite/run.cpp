@@ -41,11 +41,12 @@ class suite_run {
       if (cell_filter{.archs = options.filter.archs}.matches({.arch = id}))
         run.archs.push_back({id, arch.product, arch.stand_in == 0 ? "" : std::to_string(arch.stand_in)});
     }
+    std::string identity = to_json(run);
+    form_batches();
     if (!options.journal.empty()) {
-      const std::string identity = to_json(run);
+      for (const limit& each : limits_) identity += each.identity() + "\n";
       outcome_.journal = options.journal / fmt::format("{:016x}", hash_bytes(identity.data(), identity.size(), 0));
     }
-    form_batches();
   }
 
   run_outcome finish() && {
@@ -76,6 +77,8 @@ class suite_run {
       if (position == list.size()) list.push_back({small_.size() + long_.size()});
       if (sweeps.size() < long_.size()) sweeps.push_back(std::move(described.identity));
       list[position].cells.push_back(cells().size());
+      const limit stated = options_.limits != nullptr ? options_.limits->limit_for(described.blank) : limit{};
+      limits_.push_back(stated.by_maxima() == nullptr ? stated : limit{});
       cells().push_back(std::move(described.blank));
     }
     std::size_t turn = 0;
@@ -91,7 +94,7 @@ class suite_run {
     const auto samples =
         first.exhaustive || first.is_series ? nullptr : sample_inputs(*plans_[work.cells.front()], options_.full_depth);
     for (const std::size_t at : work.cells) {
-      cells()[at].measured = measure_plan(*plans_[at], options_.full_depth, samples, {.threads = 1});
+      cells()[at].measured = measure_plan(*plans_[at], options_.full_depth, samples, {&limits_[at], 1}, {.threads = 1});
       cells()[at].hazards = measure_hazards(*plans_[at]);
       advance(small_cell_work);
     }
@@ -99,11 +102,15 @@ class suite_run {
   }
 
   void measure_long(const batch& work) {
+    std::vector<limit> limits;
+    for (const std::size_t at : work.cells) limits.push_back(limits_[at]);
     const measurement shared =
-        measure_plan(*plans_[work.cells.front()], true, nullptr,
+        measure_plan(*plans_[work.cells.front()], true, nullptr, limits,
                      {options_.threads, options_.part, [&](std::uint64_t done) { advance(done); }});
     for (const std::size_t at : work.cells) {
       cells()[at].measured = shared;
+      std::erase_if(cells()[at].measured.assessments,
+                    [&](const assessment& each) { return each.limit != limits_[at].identity(); });
       cells()[at].hazards = measure_hazards(*plans_[at]);
     }
     keep(work);
@@ -144,6 +151,7 @@ class suite_run {
 
   const run_options& options_;
   std::vector<const cell_plan*> plans_;
+  std::vector<limit> limits_;  // By cell. One without a clause is not assessed.
   run_outcome outcome_;
   std::vector<batch> small_;
   std::vector<batch> long_;

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "validation/files/results.h"
+#include "validation/criteria/contract.h"
 #include "validation/sweep/sweep.h"
 
 namespace ulpgate {
@@ -13,7 +13,8 @@ struct run_options {
   bool full_depth = false;
   unsigned threads = 0;
   shard part;
-  std::string capture;  // Identifies the device tables in use, if any.
+  std::string capture;               // Identifies the device tables in use, if any.
+  const contract* limits = nullptr;  // Each result is held to those that a cell's maxima cannot judge.
   // If set, finished cells are kept below it, and a later run of the same build and options takes them up.
   std::filesystem::path journal;
   std::function<void(double fraction)> progress;  // Called from any thread, one at a time.

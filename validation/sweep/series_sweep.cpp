@@ -53,7 +53,7 @@ std::vector<double> draw_values(dtype input, dtype result, std::size_t length, s
 element score_series(const series_task& task, const series& sample) { return score_both(task, sample)[0]; }
 
 measurement sweep_series(const series_task& task, std::size_t passes,
-                         const std::function<void(std::uint64_t, const series&)>& observer) {
+                         const std::function<void(const scored_series&)>& observer) {
   constexpr std::size_t longest_searched = 300;
   constexpr std::size_t long_series = 1000;
   measurement total;
@@ -62,10 +62,10 @@ measurement sweep_series(const series_task& task, std::size_t passes,
 
   const auto add = [&](const series& sample) {
     const std::uint64_t index = total.count++;
-    if (observer) observer(index, sample);
     std::array<element, 2> scored = score_both(task, sample);
     scored[0].index = scored[1].index = index;
     const element& plain = scored[0];
+    if (observer) observer({sample, plain, scored[1]});
     total.digest += hash_bytes(&plain.result, size_of(task.rules.result), index);
     if (plain.kind != outcome::right && total.counts[plain.kind]++ == 0) total.first[plain.kind] = plain;
     if (!plain.error) return;

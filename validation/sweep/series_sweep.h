@@ -38,8 +38,14 @@ constexpr std::size_t most_stored_inputs = 32;
 
 element score_series(const series_task& task, const series& sample);
 
-// Draws troublesome data of each length `passes` times, then climbs from the worst. Sees each sample with its index.
+struct scored_series {
+  const series& sample;
+  const element& plain;
+  const element& scaled;  // Its error is in ULPs of the scale.
+};
+
+// Draws troublesome data of each length `passes` times, then climbs from the worst.
 measurement sweep_series(const series_task& task, std::size_t passes,
-                         const std::function<void(std::uint64_t, const series&)>& observer = {});
+                         const std::function<void(const scored_series&)>& observer = {});
 
 }  // namespace ulpgate

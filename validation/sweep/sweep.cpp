@@ -2,11 +2,13 @@
 // that could hold the worst element, and decides among their candidates in multiprecision.
 #include "validation/sweep/sweep.h"
 
+#include <algorithm>
 #include <deque>
 #include <numeric>
 #include <utility>
 
 #include "impl/numeric/float_environment.h"
+#include "validation/score/regions.h"
 #include "validation/sweep/digest.h"
 #include "validation/sweep/host.h"
 
@@ -47,17 +49,45 @@ class chunk_runner {
   void* results_;
 };
 
-struct worker {
-  worker(const scoring_task& task, unit_of unit, const input_set& inputs, const subject& compute)
-      : runner(task, inputs, compute), scorer(task, unit) {}
+std::optional<value_range> finite_inputs_of(dtype type, const chunk& values) {
+  const auto [low, high] =
+      std::minmax({decode(type, values.first).high, decode(type, values.first + values.count - 1).high});
+  const bool is_finite = std::isfinite(decode(type, values.first).high);
+  return size_of(type) == 4 && is_finite ? std::optional(value_range{low, high}) : std::nullopt;
+}
 
-  error_bounds score(const chunk& values, const sweep_options& options) {
-    if (!options.observed_above) return scorer.score(values, total, options.observer);
+class worker {
+ public:
+  worker(const scoring_task& task, unit_of unit, const input_set& inputs, const subject& compute,
+         std::vector<sweep_observer> observers)
+      : runner(task, inputs, compute), scorer(task, unit), task_(task), observers_(std::move(observers)) {
+    if (task.scale || is_integer(task.rules.result)) return;
+    observers_.push_back({[this](const scored_block& block) { find_regions(block, total.regions); },
+                          [this](const chunk_summary& summary) { return !find_regions(summary, total.regions); }});
+  }
+  worker(const worker&) = delete;
+  worker& operator=(const worker&) = delete;
+
+  error_bounds score(const chunk& values) {
+    watching_.clear();
+    if (!values.consecutive) {
+      for (const sweep_observer& each : observers_) watching_.push_back(&each);
+      return score_watched(values, total);
+    }
     const std::uint64_t mismatches = total.counts[outcome::special_mismatch];
     const error_bounds bounds = scorer.score(values, total);
-    if (bounds.rough_most() > *options.observed_above || total.counts[outcome::special_mismatch] != mismatches) {
+    const chunk_summary summary{.task = task_,
+                                .first = values.first,
+                                .count = values.count,
+                                .most_ulp = bounds.rough_most(),
+                                .has_mismatch = total.counts[outcome::special_mismatch] != mismatches,
+                                .inputs = finite_inputs_of(task_.inputs[0], values)};
+    for (const sweep_observer& each : observers_) {
+      if (!each.needs_lanes || each.needs_lanes(summary)) watching_.push_back(&each);
+    }
+    if (!watching_.empty()) {
       measurement counted_already;
-      scorer.score(values, counted_already, options.observer);
+      score_watched(values, counted_already);
     }
     return bounds;
   }
@@ -66,6 +96,18 @@ struct worker {
   chunk_scorer scorer;
   measurement total;
   error_bounds largest;
+
+ private:
+  error_bounds score_watched(const chunk& values, measurement& counts) {
+    if (watching_.empty()) return scorer.score(values, counts);
+    return scorer.score(values, counts, [this](const scored_block& block) {
+      for (const sweep_observer* each : watching_) each->sees(block);
+    });
+  }
+
+  const scoring_task& task_;
+  std::vector<sweep_observer> observers_;
+  std::vector<const sweep_observer*> watching_;
 };
 
 measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& inputs, const subject& compute,
@@ -76,7 +118,7 @@ measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& in
   std::vector<double> error_sums(stretches);  // Added in order, whichever thread found them.
   std::deque<worker> workers;
   const std::size_t threads = std::clamp<std::size_t>(stretches, 1, thread_count(options.threads));
-  while (workers.size() < threads) workers.emplace_back(task, unit, inputs, compute);
+  while (workers.size() < threads) workers.emplace_back(task, unit, inputs, compute, options.observers);
 
   parallel_for(stretches, threads, [&](std::size_t stretch, unsigned thread) {
     if (stretch % options.part.count != options.part.index) return;
@@ -88,7 +130,7 @@ measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& in
       const chunk values = mine.runner.run(index);
       mine.total.count += values.count;
       mine.total.digest += hash_bytes(values.results, values.count * size_of(task.rules.result), index);
-      const error_bounds bounds = mine.score(values, options);
+      const error_bounds bounds = mine.score(values);
       most[index] = bounds.most;
       mine.largest.include(bounds);
     }

@@ -33,9 +33,7 @@ struct sweep_options {
   unsigned threads = 0;
   shard part;
   std::function<void(std::uint64_t done)> progress;  // Called from any thread, with an increment.
-  block_observer observer;                           // Likewise. One thread sees all of a stretch, in order.
-  // If set, the observer sees only the chunks with a larger error or a special mismatch, which is much faster.
-  std::optional<double> observed_above;
+  std::vector<sweep_observer> observers;
   std::function<bool(std::uint64_t first)> includes_stretch;  // Unset, all are included.
 };
 

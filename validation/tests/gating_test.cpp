@@ -1,7 +1,7 @@
 // The gate and accept, on real results with one thing changed.
 #include <nlohmann/json.hpp>
 
-#include "validation/gate/contract.h"
+#include "validation/criteria/contract.h"
 #include "validation/tests/support.h"
 
 namespace ulpgate::test {

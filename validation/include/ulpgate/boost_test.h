@@ -21,4 +21,9 @@ inline boost::test_tools::assertion_result correctly_rounded(const cell& measure
   return holds_unless(objection_to_rounding(measured));
 }
 
+// About as accurate as the formula would be, computed step by step in the function's type.
+inline boost::test_tools::assertion_result within_stepwise_rule(const cell& measured) {
+  return holds_unless(objection_to_steps(measured));
+}
+
 }  // namespace ulpgate

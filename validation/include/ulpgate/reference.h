@@ -29,11 +29,12 @@ class operator_call {
     const Eigen::Map<array> values = view(find(data_.inputs, name), &reference_tensor::values);
     return {values.data(), values.rows(), values.cols()};
   }
-  // An output that the reference never asks for is not scored.
+  // It must assign every output that has no other reference and is not --unscored.
   Eigen::Map<array> output(const std::string& name) {
     return view(find(data_.outputs, name), &reference_tensor::values);
   }
   // Optional, for results that can cancel: the size of what went into each, such as the sum of magnitudes.
+  // Without it, the function is called again with its inputs slightly moved, to find that size.
   Eigen::Map<array> scale(const std::string& name) {
     return view(find(data_.outputs, name), &reference_tensor::scales);
   }

@@ -24,7 +24,8 @@ struct measure_options {
   std::vector<std::string> variables;  // By default x; or a, b and c.
   bool flush = false;
   bool saturate = false;
-  unsigned threads = 0;  // The function is called from this many at once. 0 means one per processor.
+  unsigned threads = 0;   // The function is called from this many at once. 0 means one per processor.
+  bool stepwise = false;  // Also hold each result to the stepwise rule, for within_stepwise_rule.
 };
 
 using erased_function = std::function<void(std::size_t count, std::span<const void* const> inputs, void* results)>;
@@ -34,6 +35,7 @@ cell measure_erased(const erased_function& function, dtype type, std::size_t ari
 // Empty if the error is at most `max_ulp` and no result is a special mismatch. Otherwise says why, with the input.
 std::string objection_to(const cell& measured, double max_ulp);
 std::string objection_to_rounding(const cell& measured);
+std::string objection_to_steps(const cell& measured);
 
 // The maximum, the counts and the worst input, on one line.
 std::string summary_of(const cell& measured);

@@ -182,8 +182,9 @@ function cellView(state) {
   if (cell.stopped) return [heading, h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))), h('pre', {}, cell.commands[0])];
   return [
     heading,
-    h('p', {}, h('b', {}, `At most ${cell.max} ULP`), cell.scaled && ` (${cell.scaled} ULP of the inputs' scale)`, ' from ', h('code', {}, cell.reference),
+    h('p', {}, h('b', {}, cell.max ? `At most ${cell.max} ULP` : 'No finite result'), cell.scaled && ` (${cell.scaled} ULP of the inputs' scale)`, ' from ', h('code', {}, cell.reference),
       cell.coverage === 'exhaustive' ? `, over all ${grouped(cell.count)} inputs. ` : `, over ${grouped(cell.count)} sampled inputs; others may be worse. `,
+      cell.regions && `By region: ${cell.regions}. `,
       cell.spread && `With the bounded instructions rounded in other ways, the estimate for a device is ${cell.spread} ULP. `,
       h('a', {href: linkTo({op: cell.op, dtype: cell.dtype})}, 'Other variants and chips')),
     failures.length > 0 && h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))),

@@ -1,0 +1,41 @@
+// Turns options into what a cell is held to.
+#pragma once
+
+#include "validation/criteria/limit.h"
+#include "validation/criteria/options.h"
+#include "validation/criteria/standards.h"
+#include "validation/files/results.h"
+
+namespace ulpgate {
+
+// Each of these was declared by a chip or a user, or leaves the value right. Only a contract limits them.
+constexpr outcome declared_outcomes[] = {outcome::zero_sign, outcome::out_of_domain, outcome::flushed,
+                                         outcome::saturated};
+
+bool names_stepwise_rule(std::string_view standard);
+
+enum class default_limit : std::uint8_t { stepwise, one_ulp };
+
+struct judged_subject {
+  cell_key key;
+  dtype result;
+  bool has_scale = false;
+  bool is_dump = false;  // It comes from a real device, and may repeat its inputs.
+};
+
+struct criterion {
+  std::vector<limit> own;  // Those of the options. One without a clause leaves the errors to the standard.
+  std::optional<standard> by_standard;
+  std::optional<limit> by_contract;
+
+  std::vector<limit> limits() const;
+  bool uses_stepwise_rule() const;
+  std::string own_text() const;  // Empty if there is only a contract.
+};
+
+criterion criterion_for(const criterion_options& options, default_limit otherwise, const judged_subject& subject);
+
+// With no special mismatch.
+limit limit_of(const accuracy& allowed);
+
+}  // namespace ulpgate

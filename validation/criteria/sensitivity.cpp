@@ -1,0 +1,136 @@
+#include "validation/criteria/sensitivity.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "validation/score/units.h"
+#include "validation/sweep/random.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr int most_draws = 64;
+// After this many draws, more of them seldom widen an allowance by a factor of 4, and never by this one.
+constexpr int draws_before_giving_up = 8;
+constexpr double hopeless_excess = 64;
+// A result that follows a move this much smaller by as much as a quarter has met a jump, not a slope.
+constexpr double jump_probe = 0x1p-10;
+
+// Every other draw moves equal values equally, which keeps ties. The others find the slope at constant data.
+input_move random_move(int draw, double size) {
+  return [draw, size](std::uint64_t position, double value) {
+    const std::uint64_t identity = draw % 2 == 0 ? std::bit_cast<std::uint64_t>(value) : position;
+    random_stream random(random_stream(draw).bits() ^ identity);
+    const double share = random.uniform(0.75, 1.25);
+    return value * (1 + (random.below(2) == 0 ? size : -size) * share);
+  };
+}
+
+// Once a running sum's last place exceeds the spread of its terms, they all round the same way. A float sum of n such
+// terms in sequence is then off by up to n / 2 ULP, and not by the square root of that.
+bool rounds_one_way(const launch_values& launch) {
+  const std::vector<double>& values = launch.largest_input;
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / count) <= static_cast<double>(launch.longest_sum) * std::abs(mean) * 0x1p-27;
+}
+
+class allowance_search {
+ public:
+  allowance_search(const launch_values& launch, const working_precision& working)
+      : launch_(launch),
+        result_type_(launch.type),
+        has_scale_(!launch.given_scales.empty() && !is_integer(result_type_)),
+        type_(has_scale_ ? result_type_ : working.for_result(result_type_)),
+        ulps_(ordinary_ulps(type_)),
+        allowances_(exact().size()) {
+    // An integer is exact unless it is a rounded float, and a move by whole steps cannot tell that.
+    if (is_integer(result_type_) && (!working.rounds_floats || launch.least_move)) return;
+    for (std::size_t at = 0; at < exact().size(); ++at) {
+      if (std::isfinite(error(at)) && error(at) > plain_allowance(result_type_, exact()[at]) * (1 - 0x1p-20))
+        open_.push_back(at);
+    }
+  }
+
+  std::vector<double> run() && {
+    if (open_.empty()) return std::move(allowances_);
+    const double sum_ulps = static_cast<double>(launch_.longest_sum) / 2;
+    if (type_ == dtype::f32 && sum_ulps > ulps_ && rounds_one_way(launch_) && (has_scale_ || joins_inputs()))
+      ulps_ = sum_ulps;
+    if (is_integer(result_type_)) {
+      for (int draw = 0; draw < most_draws && !open_.empty(); ++draw) follow_integers(draw);
+      return std::move(allowances_);
+    }
+    for (const std::size_t at : open_) widen(at, std::abs(has_scale_ ? launch_.given_scales[at] : exact()[at]));
+    for (int draw = 0; draw < most_draws && !has_scale_ && !open_.empty(); ++draw) follow_floats(draw);
+    return std::move(allowances_);
+  }
+
+ private:
+  const std::vector<double>& exact() const { return launch_.exact; }
+  const std::vector<double>& results() const { return launch_.results; }
+  // What the moved values are compared with. A subject that stands in for its reference is compared with itself.
+  const std::vector<double>& unmoved() const { return launch_.least_move ? results() : exact(); }
+  double error(std::size_t at) const { return std::abs(results()[at] - exact()[at]); }
+  double move_size() const {
+    return std::max(std::ldexp(ulps_, -format_of(type_).precision), launch_.least_move.value_or(0));
+  }
+  void widen(std::size_t at, double scale) {
+    allowances_[at] = std::max(allowances_[at], cancellation_allowance(type_, scale, ulps_));
+  }
+
+  std::vector<double> moved_by(int draw, double size) const { return launch_.evaluate(random_move(draw, size)); }
+
+  // Whether the results follow each of two random halves of the inputs. Those of an element-wise function do not.
+  bool joins_inputs() const {
+    const auto with_half_moved = [&](std::uint64_t half) {
+      return launch_.evaluate([&](std::uint64_t position, double value) {
+        return random_stream(position).below(2) == half ? value * (1 + 0x1p-6) : value;
+      });
+    };
+    const std::vector<double> first = with_half_moved(0);
+    const std::vector<double> second = with_half_moved(1);
+    return std::ranges::all_of(
+        open_, [&](std::size_t at) { return first[at] != unmoved()[at] && second[at] != unmoved()[at]; });
+  }
+
+  void follow_floats(int draw) {
+    const std::vector<double> moved = moved_by(draw, move_size());
+    const std::vector<double> barely_moved = launch_.least_move ? unmoved() : moved_by(draw, move_size() * jump_probe);
+    std::erase_if(open_, [&](std::size_t at) {
+      const double change = std::abs(moved[at] - unmoved()[at]);
+      if (4 * std::abs(barely_moved[at] - unmoved()[at]) <= change) widen(at, change / move_size());
+      return error(at) < allowances_[at] ||
+             (draw >= draws_before_giving_up && error(at) > hopeless_excess * allowances_[at]);
+    });
+  }
+
+  void follow_integers(int draw) {
+    const std::vector<double> moved = moved_by(2 * draw, move_size());
+    std::erase_if(open_, [&](std::size_t at) {
+      const bool is_neighbour = error(at) <= 1 + 8 * move_size() * std::abs(exact()[at]);
+      const auto [low, high] = std::minmax({std::rint(exact()[at]), std::rint(moved[at])});
+      if (is_neighbour && results()[at] >= low && results()[at] <= high) allowances_[at] = error(at) + 0.25;
+      return !is_neighbour || allowances_[at] != 0;
+    });
+  }
+
+  const launch_values& launch_;
+  dtype result_type_;
+  bool has_scale_;
+  dtype type_;
+  double ulps_;
+  std::vector<double> allowances_;
+  std::vector<std::size_t> open_;  // The results that nothing explains so far.
+};
+
+}  // namespace
+
+std::vector<double> cancellation_allowances(const launch_values& launch, const working_precision& working) {
+  return allowance_search(launch, working).run();
+}
+
+}  // namespace ulpgate
