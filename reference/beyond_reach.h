@@ -71,11 +71,11 @@ class exponential_form {
 };
 
 // The value of a formula at one point. `values` is work space.
-template <class Real>
+template <class Real, class Refine = unrefined>
 interval<Real> evaluate_at(const formula& definition, std::span<const exact_value> inputs,
-                           std::vector<interval<Real>>& values) {
+                           std::vector<interval<Real>>& values, Refine refine = {}) {
   const auto input = [&](int position) { return interval_of<Real>(inputs[position]); };
-  const interval<Real>& plain = evaluate(definition, input, values);
+  const interval<Real>& plain = evaluate(definition, input, values, refine);
   const auto is_beyond_reach = [](const interval<Real>& x) {
     return !x.is_special() && (isinf(x.low) || isinf(x.high) || (x.nonzero && (x.low == 0 || x.high == 0)));
   };

@@ -199,14 +199,21 @@ interval<Real> interval_of(const exact_value& value) {
   return value.low == 0 ? high : high + interval<Real>(Real(value.low));
 }
 
-// Leaves the value of every step in `values`; the last is the formula's. input(position) gives an interval.
-template <class Real, class Input>
-const interval<Real>& evaluate(const formula& definition, Input input, std::vector<interval<Real>>& values) {
+struct unrefined {
+  void operator()(const step&, auto&) const {}
+};
+
+// Leaves the value of every step in `values`; the last is the formula's. input(position) gives an interval, and
+// refine(step, value) may narrow a step's before the next uses it.
+template <class Real, class Input, class Refine = unrefined>
+const interval<Real>& evaluate(const formula& definition, Input input, std::vector<interval<Real>>& values,
+                               Refine refine = {}) {
   values.resize(definition.steps().size());
   auto value = values.begin();
   for (const step& next : definition.steps()) {
     const auto& [a, b, c] = next.operands;
-    *value++ = next.code == operation::input ? input(a) : apply(next, values[a], values[b], values[c]);
+    *value = next.code == operation::input ? input(a) : apply(next, values[a], values[b], values[c]);
+    refine(next, *value++);
   }
   return values.back();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
+#include <optional>
 #include <span>
 
 #include "reference/formula.h"
@@ -38,6 +39,16 @@ struct real_traits<real<Bits>> {
            static_cast<std::int64_t>(boost::multiprecision::backends::eval_lsb(x.backend().bits()));
   }
 };
+
+// No precision proves that 0.1 * x is a tie. An enclosure of 400 bits that has a 70-bit number strictly inside is taken
+// to be that number. If it is not, the error is still right to 2^-370 ULP.
+inline std::optional<interval<longest_real>> snapped(const interval<longest_real>& z) {
+  if (z.is_special() || isinf(z.low) || isinf(z.high) || z.low == 0) return {};
+  const int unit = ilogb(z.low) - 70;
+  const longest_real near = ldexp(round(ldexp(z.low, -unit)), unit);
+  if (!(z.low < near && near < z.high) || z.high - z.low > ldexp(abs(near), -400)) return {};
+  return interval<longest_real>(near);
+}
 
 // Defined for long_real and longest_real.
 template <class Real>

@@ -120,7 +120,22 @@ template <class Real>
 interval<Real> enclose_precisely(const formula& definition, std::span<const exact_value> inputs) {
   prepare_limits<Real>();
   std::vector<interval<Real>> values;
-  return evaluate_at(definition, inputs, values);
+  if constexpr (std::is_same_v<Real, longest_real>) {
+    // A rational step that has come back to a short number, as 0.3 * 5 does, may be about to meet a jump there.
+    std::vector<bool> is_rational;
+    return evaluate_at(definition, inputs, values, [&](const step& next, interval<Real>& value) {
+      using enum operation;
+      const bool keeps_rationals =
+          std::ranges::count(std::array{neg, abs, add, sub, mul, div, min, max, where}, next.code) != 0;
+      const auto is_rational_at = [&](int operand) { return is_rational[operand]; };
+      is_rational.push_back(
+          value.is_point() ||
+          (keeps_rationals && std::all_of(next.operands, next.operands + arity_of(next.code), is_rational_at)));
+      if (is_rational.back()) value = snapped(value).value_or(value);
+    });
+  } else {
+    return evaluate_at(definition, inputs, values);
+  }
 }
 
 }  // namespace ulpgate::reference

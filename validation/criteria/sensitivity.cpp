@@ -14,8 +14,8 @@ constexpr int most_draws = 64;
 // After this many draws, more of them seldom widen an allowance by a factor of 4, and never by this one.
 constexpr int draws_before_giving_up = 8;
 constexpr double hopeless_excess = 64;
-// A result that follows a move this much smaller by as much as a quarter has met a jump, not a slope.
-constexpr double jump_probe = 0x1p-10;
+// A result that follows so small a move by a quarter as much as a real one sits on a jump, not on a slope.
+constexpr double jump_probe = 0x1p-44;
 
 // Every other draw moves equal values equally, which keeps ties. The others find the slope at constant data.
 input_move random_move(int draw, double size) {
@@ -38,6 +38,26 @@ bool rounds_one_way(const launch_values& launch) {
   return std::sqrt(squares / count) <= static_cast<double>(launch.longest_sum) * std::abs(mean) * 0x1p-27;
 }
 
+// A long float sum in sequence also absorbs terms below its last place. This is how many ULPs that costs the sum of
+// the input's squares or magnitudes, at the most.
+double absorbed_ulps(const launch_values& launch) {
+  const std::vector<double>& values = launch.largest_input;
+  double most = 0;
+  for (std::size_t first = 0; first + launch.longest_sum <= values.size(); first += launch.longest_sum) {
+    for (const bool squares : {true, false}) {
+      float rounded = 0;
+      double exact = 0;
+      for (const double value : std::span(values).subspan(first, launch.longest_sum)) {
+        const auto term = static_cast<float>(squares ? value * value : std::abs(value));
+        rounded += term;
+        exact += term;
+      }
+      if (std::isfinite(rounded) && exact != 0) most = std::max(most, std::abs(rounded - exact) / exact * 0x1p24);
+    }
+  }
+  return most;
+}
+
 class allowance_search {
  public:
   allowance_search(const launch_values& launch, const working_precision& working)
@@ -57,14 +77,15 @@ class allowance_search {
 
   std::vector<double> run() && {
     if (open_.empty()) return std::move(allowances_);
-    const double sum_ulps = static_cast<double>(launch_.longest_sum) / 2;
-    if (type_ == dtype::f32 && sum_ulps > ulps_ && rounds_one_way(launch_) && (has_scale_ || joins_inputs()))
-      ulps_ = sum_ulps;
+    const double own_ulps = allow_for_long_sums();
     if (is_integer(result_type_)) {
       for (int draw = 0; draw < most_draws && !open_.empty(); ++draw) follow_integers(draw);
       return std::move(allowances_);
     }
-    for (const std::size_t at : open_) widen(at, std::abs(has_scale_ ? launch_.given_scales[at] : exact()[at]));
+    for (const std::size_t at : open_) {
+      const double size = std::abs(has_scale_ ? launch_.given_scales[at] : exact()[at]);
+      allowances_[at] = cancellation_allowance(type_, size, own_ulps);
+    }
     for (int draw = 0; draw < most_draws && !has_scale_ && !open_.empty(); ++draw) follow_floats(draw);
     return std::move(allowances_);
   }
@@ -84,6 +105,19 @@ class allowance_search {
 
   std::vector<double> moved_by(int draw, double size) const { return launch_.evaluate(random_move(draw, size)); }
 
+  // A float sum in sequence is sound, and on some data it loses more than ordinary roundings do. Widens the moves if
+  // its roundings go one way, and returns the ULPs that a result may be off by for its own size.
+  double allow_for_long_sums() {
+    const double one_way_ulps = static_cast<double>(launch_.longest_sum) / 2;
+    if (type_ != dtype::f32 || one_way_ulps <= ulps_) return ulps_;
+    const bool is_one_way = rounds_one_way(launch_);
+    // The subject's terms are not quite these, and the factor leaves room for that.
+    const double own_ulps = is_one_way ? one_way_ulps : std::min(4 * absorbed_ulps(launch_), one_way_ulps);
+    if (own_ulps <= ulps_ || !(has_scale_ || joins_inputs())) return ulps_;
+    if (is_one_way) ulps_ = one_way_ulps;
+    return own_ulps;
+  }
+
   // Whether the results follow each of two random halves of the inputs. Those of an element-wise function do not.
   bool joins_inputs() const {
     const auto with_half_moved = [&](std::uint64_t half) {
@@ -99,7 +133,7 @@ class allowance_search {
 
   void follow_floats(int draw) {
     const std::vector<double> moved = moved_by(draw, move_size());
-    const std::vector<double> barely_moved = launch_.least_move ? unmoved() : moved_by(draw, move_size() * jump_probe);
+    const std::vector<double> barely_moved = launch_.least_move ? unmoved() : moved_by(draw, jump_probe);
     std::erase_if(open_, [&](std::size_t at) {
       const double change = std::abs(moved[at] - unmoved()[at]);
       if (4 * std::abs(barely_moved[at] - unmoved()[at]) <= change) widen(at, change / move_size());

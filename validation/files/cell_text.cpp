@@ -73,9 +73,13 @@ std::string accuracy_text(const cell& one) {
   if (summary.ulps == 0 && summary.corner.empty()) return "exact";
   std::string text = fmt::format("at most {} ULP{}", ulps(summary.ulps), measured.worst_scaled ? " of the scale" : "");
   if (summary.corner.empty()) return text;
-  const std::string place = spans_text(one, summary.corner.inputs);
-  return fmt::format("{}, except {}: absolute error at most {:.3g}", text, place.empty() ? "for some results" : place,
-                     rounded_up(summary.corner.max_abs_error));
+  const std::string absolute = fmt::format("absolute error at most {:.3g}", rounded_up(summary.corner.max_abs_error));
+  if (one.has_formula() && one.inputs.size() == 1)
+    return fmt::format("{}, except {}: {}", text, spans_text(one, summary.corner.inputs), absolute);
+  // Several inputs can cancel at any size.
+  const bool is_small = summary.corner.max_abs_error < 1;
+  return fmt::format("{}, except for some results: {}", text,
+                     is_small ? absolute : fmt::format("up to {} ULP", ulps(measured.max_ulp())));
 }
 
 }  // namespace ulpgate

@@ -1,5 +1,7 @@
 #include "validation/operator/scoring.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "validation/criteria/assessor.h"
@@ -45,6 +47,8 @@ class output_scorer {
     estimate_device();
     find_biased_casts();
     record().criterion = criterion_.own_text();
+    if (std::ranges::any_of(criterion_.own, &limit::uses_stepwise_rule) && !is_integer(cell_.result))
+      record().criterion += fmt::format(", for arithmetic in {}", name_of(plan_.working().for_result(cell_.result)));
     for (const limit& each : criterion_.own)
       std::ranges::move(objections_to(cell_, each), std::back_inserter(record().objections));
     if (const std::optional<objection> found = criterion_.by_standard ? objection_by_standard(0) : std::nullopt)

@@ -8,13 +8,22 @@
 namespace ulpgate {
 namespace {
 
-struct large_error {
+struct bounded_error {
   value_range inputs;
   double ulps;
   double absolute;
 };
 
-void add(const scoring_task& task, const large_error& error, error_regions& regions) {
+// A tiny result that is off by half its size has underflowed, however few ULPs that is.
+bool is_ordinary(dtype type, const bounded_error& error, double least_size) {
+  return error.ulps <= 1 || (error.ulps <= ordinary_ulps(type) && error.absolute < least_size / 2);
+}
+
+void add(const scoring_task& task, const bounded_error& error, double least_size, error_regions& regions) {
+  if (is_ordinary(task.rules.result, error, least_size)) {
+    regions.ordinary_ulp = std::max(regions.ordinary_ulp, error.ulps);
+    return;
+  }
   error_region& region = error.absolute <= underflow_error(task.rules.result) ? regions.underflowing : regions.far_off;
   region.inputs.near_zero = near_zero_in(task.inputs[0]);
   region.inputs.add(error.inputs);
@@ -25,29 +34,36 @@ void add(const scoring_task& task, const large_error& error, error_regions& regi
 }  // namespace
 
 void find_regions(const scored_block& block, error_regions& regions) {
-  if (!block.may_exceed(regions.ordinary_ulp)) return;
+  if (!block.may_exceed(std::min(regions.ordinary_ulp, 1.0))) return;
+  const double smallest_normal = format_of(block.task.rules.result).smallest_normal();
   for (std::size_t lane = 0; lane < block.count; ++lane) {
-    if (block.errors[lane] == no_error || std::isinf(block.errors[lane])) continue;
-    const double error = std::min(block.ulp_error(lane).high, 0x1p1000);
-    if (error <= regions.ordinary_ulp) continue;
-    if (error <= ordinary_ulps(block.task.rules.result)) {
-      regions.ordinary_ulp = error;
-    } else {
-      add(block.task, {value_range::point(block.position(lane)), error, block.abs_error(lane).high}, regions);
-    }
+    const float error = block.errors[lane];
+    const double size = std::abs(block.exact[lane]);
+    if (error == no_error || std::isinf(error) || (error < regions.ordinary_ulp * 0.999 && size >= smallest_normal))
+      continue;
+    add(block.task,
+        {value_range::point(block.position(lane)), std::min(block.ulp_error(lane).high, 0x1p1000),
+         block.abs_error(lane).high},
+        size, regions);
   }
 }
 
 bool find_regions(const chunk_summary& summary, error_regions& regions) {
   const scoring_task& task = summary.task;
-  if (summary.most_ulp <= ordinary_ulps(task.rules.result)) {
+  if (summary.most_ulp <= 1) {
     regions.ordinary_ulp = std::max(regions.ordinary_ulp, summary.most_ulp);
     return true;
   }
   if (!summary.inputs) return false;
   const value_range size = exact_magnitude_over(*task.reference, *summary.inputs);
-  if (size.high > std::max(4 * size.low, format_of(task.rules.result).smallest_normal())) return false;
-  add(task, {*summary.inputs, summary.most_ulp, abs_error_bound(task.rules.result, summary.most_ulp, size)}, regions);
+  const dtype type = task.rules.result;
+  if (size.high > std::max(4 * size.low, format_of(type).smallest_normal())) {  // The bound would say little.
+    if (summary.most_ulp > ordinary_ulps(type)) return false;
+    regions.ordinary_ulp = std::max(regions.ordinary_ulp, summary.most_ulp);
+    return true;
+  }
+  add(task, {*summary.inputs, summary.most_ulp, abs_error_bound(task.rules.result, summary.most_ulp, size)}, size.low,
+      regions);
   return true;
 }
 

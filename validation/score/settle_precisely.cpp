@@ -86,26 +86,16 @@ evidence_for<Real> gather_precisely(const scoring_task& task, unit_of unit, std:
   });
 }
 
-// No precision proves that 0.1 * x is a tie. An enclosure of 400 bits that has a 70-bit number strictly inside is taken
-// to be that number. If it is not, the error is still right to 2^-370 ULP.
-std::optional<evidence_for<longest_real>> snapped(evidence_for<longest_real> known) {
-  const interval<longest_real> z = known.exact;
-  if (z.unknown || z.is_special() || isinf(z.low) || isinf(z.high) || z.low == 0) return {};
-  const int unit = ilogb(z.low) - 70;
-  const longest_real near = ldexp(round(ldexp(z.low, -unit)), unit);
-  if (!(z.low < near && near < z.high) || z.high - z.low > ldexp(abs(near), -400)) return {};
-  known.exact = interval<longest_real>(near);
-  return known;
-}
-
 attempt_result escalate(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
                         std::uint64_t result, detail wanted) {
   auto scored = attempt(task.rules, gather_precisely<long_real>(task, unit, inputs), result, wanted);
   if (scored) return *scored;
-  const evidence_for<longest_real> known = gather_precisely<longest_real>(task, unit, inputs);
+  evidence_for<longest_real> known = gather_precisely<longest_real>(task, unit, inputs);
   const attempt_result last = attempt(task.rules, known, result, wanted).value();
-  const auto at_tie = last.rough.kind == outcome::undecided ? snapped(known) : std::nullopt;
-  return at_tie ? attempt(task.rules, *at_tie, result, wanted).value() : last;
+  const auto at_tie = last.rough.kind == outcome::undecided ? reference::snapped(known.exact) : std::nullopt;
+  if (!at_tie) return last;
+  known.exact = *at_tie;
+  return attempt(task.rules, known, result, wanted).value();
 }
 
 template <class Real>

@@ -164,7 +164,8 @@ BOOST_AUTO_TEST_CASE(cancellation_in_a_formula_changes_no_score) {
   for (const char* name : {"max_ulp", "worst_index", "misrounded", "undecided"})
     BOOST_TEST(naive[name] == stable[name], name);
   BOOST_TEST(ends_with(
-      shell("ulpgate check --reference 'floor(x / 3 * 3 * 4)' --max-ulp 1e30 --dtype f32 --input x.bin --actual y.bin"),
+      shell(
+          "ulpgate check --reference 'floor(log(exp(x)) * 4)' --max-ulp 1e30 --dtype f32 --input x.bin --actual y.bin"),
       1, {"undecided is 1", "a jump"}));
 }
 

@@ -328,13 +328,45 @@ BOOST_AUTO_TEST_CASE(an_anchor_tells_the_side_and_holds_the_value) {
   }
 }
 
+// Each value is known to 2^-60 or better, and no parser's rewriting reaches these forms.
+BOOST_AUTO_TEST_CASE(steps_beyond_reach_may_cancel) {
+  const std::tuple<const char*, double, double> known[] = {{"(exp(x) - exp(-x)) / (exp(x) + exp(-x))", -3e38, -1},
+                                                           {"exp(x) / (1 + exp(x))", 2e9, 1},
+                                                           {"(exp(2 * x) - 1) / (exp(2 * x) + 1)", 1e30, 1},
+                                                           {"log(exp(x) / (1 + exp(x)))", -1e30, -1e30},
+                                                           {"x * exp(1.7 * x) / (2 + exp(1.7 * x))", 1e30, 1e30},
+                                                           {"sinh(x) / cosh(x)", -1e20, -1},
+                                                           {"log(cosh(x))", -1e30, 1e30},
+                                                           {"log2(exp2(x) + 3 * exp2(x))", 0x1p40, 0x1p40 + 2},
+                                                           {"sqrt(exp(2 * x)) * exp(-x)", 1e15, 1},
+                                                           {"exp(x) ** 3 / max(exp(3 * x), 5)", 1e12, 1}};
+  for (const auto& [text, x, value] : known) {
+    const interval<long_real> found = precisely(text, x);
+    BOOST_TEST((!found.is_special() && abs(found.low - value) + abs(found.high - value) < std::abs(value) * 0x1p-50),
+               text);
+    BOOST_TEST(agree(found, enclose(formula(text, {"x"}), std::array{exact_value{x}})), text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_zero_keeps_its_sign_beside_inexact_lanes) {
+  const double xs[] = {-0.0, 0.0, 0.7};
+  for (const char* function :
+       {"sqrt", "tanh", "sinh", "asinh", "atanh", "asin", "atan", "erf", "expm1", "log1p", "sin", "trunc"}) {
+    const formula definition(fmt::format("{}(x / 3)", function), {"x"});
+    array_evaluator evaluate(definition);
+    const ball_array found = evaluate(std::array{ball_array{xs}}, std::size(xs));
+    BOOST_TEST((found.value[0] == 0 && std::signbit(found.value[0]) && !std::signbit(found.value[1])), function);
+  }
+}
+
 // Adding 0 first hides each form from the parser.
 BOOST_AUTO_TEST_CASE(forms_that_cancel_keep_their_value_and_need_no_multiprecision) {
   const std::pair<const char*, const char*> forms[] = {
-      {"1 + erf(x)", "1 + (0 + erf(x))"}, {"1 - erf(x)", "1 - (0 + erf(x))"},
-      {"tanh(x) + 1", "0 + tanh(x) + 1"}, {"1 - tanh(x)", "1 - (0 + tanh(x))"},
-      {"exp(x) - 1", "0 + exp(x) - 1"},   {"1 - exp(x)", "1 - (0 + exp(x))"},
-      {"log(x + 1)", "log(0 + (x + 1))"}, {"log(1 + exp(x))", "log(0 + (1 + exp(x)))"}};
+      {"1 + erf(x)", "1 + (0 + erf(x))"},         {"1 - erf(x)", "1 - (0 + erf(x))"},
+      {"tanh(x) + 1", "0 + tanh(x) + 1"},         {"1 - tanh(x)", "1 - (0 + tanh(x))"},
+      {"exp(x) - 1", "0 + exp(x) - 1"},           {"1 - exp(x)", "1 - (0 + exp(x))"},
+      {"log(x + 1)", "log(0 + (x + 1))"},         {"log(1 + exp(x))", "log(0 + (1 + exp(x)))"},
+      {"1 - sigmoid(x)", "1 - (0 + sigmoid(x))"}, {"log(sigmoid(x))", "log(0 + sigmoid(x))"}};
   for (const auto& [text, hidden] : forms) {
     for (const double x : {0.0, -0.0, 0x1p-60, -0x1p-60, 0.75, -1.0, 9.0, -9.0, HUGE_VAL, -HUGE_VAL, std::nan("")}) {
       const interval<double> found = enclose(formula(text, {"x"}), std::array{exact_value{x}});

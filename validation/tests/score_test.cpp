@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(each_result_takes_the_first_outcome_that_fits) {
   BOOST_TEST(outcome_of("exp(x)", plain, -60000, -0.0) == "zero_sign");
   BOOST_TEST(outcome_of("x / 3 - x / 3", plain, 1, -0.0) == "right");  // The sign is not known.
   BOOST_TEST(outcome_of("exp(x)", plain, -12, 0) == "misrounded");
-  BOOST_TEST(outcome_of("floor(x / 3 * 3)", plain, 1, 1) == "undecided");
+  BOOST_TEST(outcome_of("floor(exp(log(x)))", plain, 2, 2) == "undecided");
   // A tie that an inexact constant reaches: 1 + 2^-p, in a type of p bits.
   const std::string tie = "0.1 * x + 2^-" + std::to_string(format_of(plain.result).precision);
   BOOST_TEST(outcome_of(tie.c_str(), plain, 10, 1) == "right");
@@ -120,6 +120,20 @@ BOOST_AUTO_TEST_CASE(each_result_takes_the_first_outcome_that_fits) {
 }
 
 // From mpmath and long double.
+BOOST_AUTO_TEST_CASE(a_value_closer_to_a_tie_than_any_precision_has_a_side) {
+  BOOST_TEST(outcome_of("x - tanh(x)", {dtype::f16}, 2050, 2048) == "misrounded");
+  BOOST_TEST(outcome_of("x - tanh(x)", {dtype::f16}, 2050, 2050) == "right");
+}
+
+BOOST_AUTO_TEST_CASE(a_jump_that_fractions_reach_exactly_is_decided) {
+  BOOST_TEST(outcome_of("rint(0.3 * x)", {dtype::f32}, 15, 4) == "right");
+  BOOST_TEST(outcome_of("rint(0.3 * x)", {dtype::f32}, 15, 5) == "misrounded");
+  BOOST_TEST(outcome_of("floor(x / 3 * 3)", {dtype::f32}, 2, 2) == "right");
+  BOOST_TEST(outcome_of("x / 0.1 >= 20", {dtype::f32}, 2, 1) == "right");
+  // This one is below 1, by less than any precision shows.
+  BOOST_TEST(outcome_of("floor(sigmoid(x) / 3 * 3)", {dtype::f32}, 1000, 1) == "undecided");
+}
+
 BOOST_AUTO_TEST_CASE(known_answers_of_2201_and_3510) {
   const measurement exp = only_cell({{"exp"}, {"default"}, {"f16"}, {"2201"}}).measured;
   BOOST_TEST(std::abs(exp.max_ulp() - 0.499989) < 5e-7);
