@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ulpgate VERSION 0.2.0 LANGUAGES CXX
+project(ulpgate VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Accuracy suite for the Ascend C vector API")
 
 option(ULPGATE_TESTS "Build the tests and the documented examples" ${PROJECT_IS_TOP_LEVEL})

@@ -32,12 +32,22 @@ std::string cell_list(const results& run) {
   return corners + (corners.empty() ? "" : "\n") + aligned(table);
 }
 
-// A line for each distinct text, with the types that it holds for.
+// A line for each distinct text, with the cells that it holds for, named as briefly as tells them from the others.
 std::string by_types(const results& run, std::string operator_record::*text, const char* format) {
   std::map<std::string, std::vector<std::string>> groups;
   for (const cell& one : run.cells) {
-    std::vector<std::string>& types = groups[one.record.value().*text];
-    if (std::ranges::count(types, one.key.dtype) == 0) types.push_back(one.key.dtype);
+    bool differs_in_type = false;
+    bool differs_on_arch = false;
+    for (const cell& other : run.cells) {
+      if (other.key.dtype != one.key.dtype || other.record.value().*text == one.record.value().*text) continue;
+      differs_in_type = true;
+      differs_on_arch = differs_on_arch || other.key.arch == one.key.arch;
+    }
+    const std::string name = differs_on_arch   ? one.key.text()
+                             : differs_in_type ? one.key.dtype + " on " + one.key.arch
+                                               : one.key.dtype;
+    std::vector<std::string>& names = groups[one.record.value().*text];
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   groups.erase("");
   std::string lines;

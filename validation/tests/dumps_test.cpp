@@ -239,10 +239,10 @@ BOOST_AUTO_TEST_CASE(three_ways) {
   BOOST_TEST(ends_with(shell("ulpgate check --op rsqrt --arch 3510 --actual y.npy" + x), 1, {"limit of 3"}));
 
   // The contract lets Lerp overflow, but only where the model does.
-  write_values("ones.bin", dtype::f32, {1, 1});
+  write_values("large.bin", dtype::f32, {1, 1e20});
   write_values("nan.bin", dtype::f32, {1, NAN});
   BOOST_TEST(ends_with(
-      shell("ulpgate check --op lerp --arch 2201 --dtype f32 --input ones.bin ones.bin ones.bin --actual nan.bin"), 1,
+      shell("ulpgate check --op lerp --arch 2201 --dtype f32 --input large.bin large.bin large.bin --actual nan.bin"), 1,
       {"does not share"}));
 }
 

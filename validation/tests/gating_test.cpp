@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(the_whole_quick_suite_passes_and_is_not_full) {
   BOOST_TEST(
       ends_with(shell("ulpgate gate all --require full"), 1, {"abs f32 on 1001: it was sampled", "--depth full"}));
   BOOST_TEST(ends_with(shell("grep -v '^{\"op\":\"neg\",\"variant' all/results.json >cut.json; ulpgate gate cut.json"),
-                       1, {"neg f16 on 3510: missing"}));
+                       1, {"neg bf16 on 3510: missing", "also in:", "neg f16 on 3510"}));
 }
 
 BOOST_AUTO_TEST_CASE(the_committed_baseline_is_full_and_its_pages_are_current) {
@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(contracts_layer_and_reject_mistakes) {
   const std::string loose =
       "[[limit]]\nop = 'rs*'\narch = 'Ascend910B'\ndtype = ['half', 'float']\nmax_ulp = 50000\nreason = 'an "
       "estimate'\n";
-  BOOST_TEST(ends_with(under(strict), 1, {"rsqrt f16 on 2201: misrounded is 24716"}));
+  BOOST_TEST(ends_with(under(strict), 1, {"rsqrt f16 on 2201: max_ulp 5.6", "misrounded is 24716"}));
   BOOST_TEST(ends_with(under("\xef\xbb\xbf" + strict + loose), 0));
   BOOST_TEST((read_contract(path("contract.toml")).limit_of({"rsqrt", "default", "f16", "2201"}).reasons ==
               std::vector<std::string>{"an estimate"}));
@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(contracts_layer_and_reject_mistakes) {
     return under(strict + loose + "[[limit]]\nop = '" + op + "'\nmax_ulp = 1\nreason = 'tighter'\n");
   };
   BOOST_TEST(ends_with(tightened("Rsqrt"), 1, {"exceeds the limit of 1"}));
-  BOOST_TEST(ends_with(tightened("rsqr"), 1, {"no cell falls under the limit at contract.toml:11"}));
+  BOOST_TEST(ends_with(tightened("rsqr"), 1, {"no cell falls under 'rsqr' in the limit at contract.toml:11"}));
   BOOST_TEST(ends_with(tightened("ClampMax"), 0));
   BOOST_TEST(ends_with(under("[[limit]]\nflushed = 1\nreason = 'counts alone'\n"), 1, {"has no limit"}));
   BOOST_TEST(ends_with(under("[[limit]]\nmax_ulps = 1\n"), 2, {"contract.toml:2", "unknown key 'max_ulps'"}));
@@ -150,6 +150,19 @@ BOOST_AUTO_TEST_CASE(files_of_format_1_still_open) {
                              "--out old && cmp old/results.json $F/results.json &&"
                              "ulpgate explain --op rsqrt --dtype f16 --arch 2201 --capture $F/capture.json 1"),
                        0, {"PASS", "captured"}));
+}
+
+BOOST_AUTO_TEST_CASE(an_operators_files_of_format_1_still_open) {
+  const std::string baseline = " --baseline $DATA/format-1/operator-baseline.json";
+  BOOST_TEST(ends_with(shell("F=$DATA/format-1/operator-results.json; ulpgate report $F --out old && "
+                             "cmp old/results.json $F && ulpgate gate $F --partial" + baseline),
+                       0, {"equal to the baseline"}));
+  const std::string kernel = "cd '" ULPGATE_SOURCE_DIR "/docs/examples/operators' && ulpgate kernel --out $OLDPWD/new ";
+  BOOST_TEST(ends_with(shell(kernel + "silu --reference 'x / (1 + exp(-x))' --arch 2201 --dtype f16" + baseline), 0,
+                       {"equal to the baseline"}));
+  // That baseline saw six kinds of data.
+  BOOST_TEST(ends_with(shell(kernel + "rms_norm --reference rms_norm/reference.cpp --shape 64" + baseline), 1,
+                       {"its inputs or options differ from the baseline's"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

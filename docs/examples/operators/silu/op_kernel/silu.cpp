@@ -50,7 +50,12 @@ class KernelSilu {
     Muls(divisor, x, -1.0F, count);
     Exp(divisor, divisor, count);
     Adds(divisor, divisor, 1.0F, count);
+#ifdef BY_RECIPROCAL  // The README's failing example.
+    Reciprocal(divisor, divisor, count);
+    Mul(y, x, divisor, count);
+#else
     Div(y, x, divisor, count);
+#endif
   }
 
   TPipe pipe_;
