@@ -17,6 +17,12 @@ class per_thread {
     return values_.try_emplace(std::this_thread::get_id(), std::forward<Arguments>(arguments)...).first->second;
   }
 
+  // Once no thread uses them any more. They come in no fixed order.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const auto& [thread, value] : values_) visit(value);
+  }
+
  private:
   std::mutex mutex_;
   std::map<std::thread::id, T> values_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
-#include <mutex>
 
 #include "validation/score/units.h"
 
@@ -108,8 +107,7 @@ class assessor {
 
   void see(const scored_block& block) {
     if (!block.may_exceed(sure_ulps_)) return;
-    breach_list rejected(near_zero_in(task_.inputs[0]));
-    block_context context{block, rejected};
+    block_context context{block, rejected_.own(near_zero_in(task_.inputs[0]))};
     if (stepwise_) context.allowances.emplace(*stepwise_, block);
     if (uses_scale_) context.scales = scale_evaluators_.own(*task_.scale)(block.inputs, block.count);
     for (std::size_t lane = 0; lane < block.count; ++lane) {
@@ -119,12 +117,12 @@ class assessor {
         see_error(context, lane);
       }
     }
-    if (rejected.all.empty()) return;
-    const std::scoped_lock lock(mutex_);
-    for (const breach& each : rejected.all) found_.add(each);
   }
 
   assessment finish() {
+    rejected_.for_each([&](const breach_list& rejected) {
+      for (const breach& each : rejected.all) found_.add(each);
+    });
     for (breach& each : found_.breaches) {
       const std::uint64_t index = each.witness.index;
       each.witness = score_precisely(task_, unit_of::result, each.witness.inputs, each.witness.result);
@@ -187,9 +185,11 @@ class assessor {
                       .ulp = block.ulp_error(lane),
                       .absolute = block.abs_error(lane)};
     if (uses_scale_) error.scaled_ulp = scaled_error(context, lane, error.absolute);
-    if (stepwise_) admit_stepwise(error, 0);
+    // The scales are worked out only for a block that needs them.
+    const bool has_scales = context.allowances && context.allowances->are_known();
+    if (stepwise_) admit_stepwise(error, has_scales ? context.allowances->at(lane) : 0);
     decision decided = limit_.decide(error);
-    if (decided.verdict != ruling::admitted && context.allowances) {
+    if (decided.verdict != ruling::admitted && context.allowances && !has_scales) {
       admit_stepwise(error, context.allowances->at(lane));
       decided = limit_.decide(error);
     }
@@ -225,7 +225,7 @@ class assessor {
   double sure_ulps_;
   bool uses_scale_;
   per_thread<reference::array_evaluator> scale_evaluators_;
-  std::mutex mutex_;
+  per_thread<breach_list> rejected_;
   assessment found_;
 };
 

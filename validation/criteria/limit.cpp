@@ -94,7 +94,9 @@ const accuracy* limit::by_maxima() const {
 }
 
 decision limit::decide(const known_error& error) const {
-  bool is_shared = false;  // Several clauses may each cover a part of the results.
+  if (clauses.size() == 1 && clauses[0].where.is_everything() && clauses[0].allowed.is_stated())
+    return {clauses[0].allowed.rule_on(error), 0};  // The usual case, for each of billions of results.
+  bool is_shared = false;                           // Several clauses may each cover a part of the results.
   for (std::size_t at = clauses.size(); at-- > 0;) {
     const overlap covered =
         clauses[at].allowed.is_stated() ? overlap_of(clauses[at].where, error.place) : overlap::none;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "validation/files/names.h"
 #include "validation/sweep/sweep.h"
@@ -90,13 +91,12 @@ struct compared_result {
   std::optional<double> baseline;
 };
 
-standard_sums sums_of(const standard& rule, const thresholds& limits, const compared_result& one) {
-  standard_sums sums{.count = 1};
+void add_result(const standard& rule, const thresholds& limits, const compared_result& one, standard_sums& sums) {
   const double distance = std::abs(one.result - one.exact);
   if (std::isinf(one.ulps)) {
     const bool as_baseline =
         one.baseline && (one.result == *one.baseline || (std::isnan(one.result) && std::isnan(*one.baseline)));
-    sums.special = as_baseline ? 0 : 1;
+    sums.special += as_baseline ? 0 : 1;
   } else if (rule.kind == standard_kind::mere_mare) {
     add_relative(sums.actual, distance, one.exact);
   } else if (rule.kind == standard_kind::ratio) {
@@ -105,13 +105,12 @@ standard_sums sums_of(const standard& rule, const thresholds& limits, const comp
     const double other = std::isfinite(baseline) ? std::abs(baseline - one.exact) : 0;
     for (const auto& [errors, apart] : {std::pair{&sums.actual, distance}, std::pair{&sums.baseline, other}}) {
       if (std::abs(one.exact) >= limits.small_value) add_relative(*errors, apart, one.exact);
-      if (std::abs(one.exact) < limits.small_value && apart > limits.small_error) errors->small_wrong = 1;
+      if (std::abs(one.exact) < limits.small_value && apart > limits.small_error) errors->small_wrong += 1;
     }
   } else {
-    sums.outside_tolerance = distance <= rule.atol + rule.rtol * std::abs(one.exact) ? 0 : 1;
-    sums.above_cap = distance > limits.cap && one.ulps > 32 ? 1 : 0;
+    sums.outside_tolerance += distance <= rule.atol + rule.rtol * std::abs(one.exact) ? 0 : 1;
+    sums.above_cap += distance > limits.cap && one.ulps > 32 ? 1 : 0;
   }
-  return sums;
 }
 
 // An error up to this is inside the mixed standard's relative tolerance, and below its cap.
@@ -161,26 +160,27 @@ sweep_observer standard_tally::watch(std::uint64_t count) {
 }
 
 void standard_tally::see(const scored_block& block, part& sums) const {
+  std::array<std::uint8_t, reference::array_block> is_ordinary;
+  is_ordinary.fill(1);
+  for (const reference::ball_array& input : block.inputs.first(block.task.reference->variables().size())) {
+    for (std::size_t lane = 0; lane < block.count; ++lane) {
+      const double size = std::abs(input.value[lane]);
+      is_ordinary[lane] &= static_cast<int>(size >= ordinary_sizes.low) & static_cast<int>(size <= ordinary_sizes.high);
+    }
+  }
+  const int ordinary_count = std::accumulate(is_ordinary.begin(), is_ordinary.begin() + block.count, 0);
+  sums.ordinary.count += ordinary_count;
+  sums.others.count += static_cast<double>(block.count) - ordinary_count;
+  if (rule_.kind == standard_kind::mixed && !block.may_exceed(matching_ulps(rule_, type_))) return;
+
   const double* baseline = baseline_ ? baseline_(block) : nullptr;
-  const bool all_match = rule_.kind == standard_kind::mixed && !block.may_exceed(matching_ulps(rule_, type_));
-  const auto variables = block.inputs.first(block.task.reference->variables().size());
   const thresholds limits = thresholds_of(type_);
   for (std::size_t lane = 0; lane < block.count; ++lane) {
-    standard_sums own{.count = 1};
-    if (!all_match && block.errors[lane] != no_error) {
-      const double exact = block.exact[lane];
-      const bool is_rounded = baseline == nullptr && rule_.kind == standard_kind::ratio;
-      own = sums_of(rule_, limits,
-                    {block.results[lane], exact, block.errors[lane],
-                     baseline != nullptr ? std::optional(baseline[lane])
-                     : is_rounded        ? std::optional(nearest_in(type_, exact))
-                                         : std::nullopt});
-    }
-    sums.all.merge(own);
-    const auto is_ordinary = [lane](const reference::ball_array& input) {
-      return ordinary_sizes.contains(std::abs(input.value[lane]));
-    };
-    if (std::ranges::all_of(variables, is_ordinary)) sums.ordinary.merge(own);
+    if (block.errors[lane] == no_error) continue;
+    compared_result one{block.results[lane], block.exact[lane], block.errors[lane]};
+    if (rule_.kind == standard_kind::ratio)
+      one.baseline = baseline != nullptr ? baseline[lane] : nearest_in(type_, one.exact);
+    add_result(rule_, limits, one, is_ordinary[lane] != 0 ? sums.ordinary : sums.others);
   }
 }
 
@@ -191,28 +191,33 @@ bool standard_tally::needs_lanes(const chunk_summary& summary, part& sums) const
       abs_error_bound(type_, summary.most_ulp, exact_magnitude_over(*summary.task.reference, summary.inputs.value())) >
           rule_.atol)
     return true;
-  sums.all.count += static_cast<double>(summary.count);
-  if (summary.inputs && ordinary_sizes.contains(summary.inputs->magnitudes().low))
-    sums.ordinary.count += static_cast<double>(summary.count);
+  const bool is_ordinary = summary.inputs && ordinary_sizes.contains(summary.inputs->magnitudes().low);
+  (is_ordinary ? sums.ordinary : sums.others).count += static_cast<double>(summary.count);
   return false;
+}
+
+standard_sums standard_tally::part::all() const {
+  standard_sums sums = ordinary;
+  sums.merge(others);
+  return sums;
 }
 
 standard_tally::part standard_tally::total() const {
   part sums;
   for (const part& each : parts_) {
-    sums.all.merge(each.all);
+    sums.others.merge(each.others);
     sums.ordinary.merge(each.ordinary);
   }
   return sums;
 }
 
 bool standard_tally::all_match() const {
-  return rule_.kind == standard_kind::mixed && total().all.outside_tolerance == 0;
+  return rule_.kind == standard_kind::mixed && total().all().outside_tolerance == 0;
 }
 
 standard_verdict standard_tally::verdict() const {
   const part sums = total();
-  standard_verdict of_all = judge_by(rule_, type_, sums.all);
+  standard_verdict of_all = judge_by(rule_, type_, sums.all());
   if (!of_all.passed || sums.ordinary.count < fewest_ordinary_results) return of_all;
   const standard_verdict of_ordinary = judge_by(rule_, type_, sums.ordinary);
   return of_ordinary.passed ? of_all : standard_verdict{false, "for the inputs of ordinary size, " + of_ordinary.text};

@@ -62,8 +62,10 @@ class standard_tally {
 
  private:
   struct part {
-    standard_sums all;
     standard_sums ordinary;
+    standard_sums others;
+
+    standard_sums all() const;
   };
   part total() const;
   void see(const scored_block& block, part& sums) const;

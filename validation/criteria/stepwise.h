@@ -39,6 +39,7 @@ class stepwise_rule {
    public:
     block_allowances(const stepwise_rule& rule, const scored_block& block) : rule_(rule), block_(block) {}
     double at(std::size_t lane);
+    bool are_known() const { return scales_.value != nullptr; }
 
    private:
     const stepwise_rule& rule_;

@@ -1,17 +1,20 @@
 // Sizes of error that follow from a type alone.
 #pragma once
 
-#include <cmath>
+#include <algorithm>
+#include <bit>
 
-#include "reference/real.h"
 #include "validation/score/encoding.h"
 
 namespace ulpgate {
 
-// One ULP of a finite value.
+// One ULP of a finite value. It is worked out for each result that is far off, and ldexp is too slow for that.
 inline double unit_at(dtype type, double value) {
+  if (is_integer(type)) return 1;
   const auto [precision, max_exponent] = format_of(type);
-  return is_integer(type) ? 1 : std::ldexp(1, reference::last_place(value, precision, max_exponent));
+  const auto power_of_two = [](int exponent) { return std::bit_cast<double>(std::int64_t{exponent + 1023} << 52); };
+  const int exponent = static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52 & 0x7ff) - 1023;
+  return power_of_two(std::max(exponent, 1 - max_exponent)) * power_of_two(1 - precision);
 }
 
 // How many ULPs the roundings of a sound computation add up to. Long sums and large exponents are done in float.

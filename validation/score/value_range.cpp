@@ -13,6 +13,9 @@ void input_spans::add(value_range inputs) {
     has_nan = true;
     return;
   }
+  for (const value_range span : spans) {
+    if (span.low <= inputs.low && inputs.high <= span.high) return;
+  }
   const auto lies_apart = [&](double lower, double upper) {
     const value_range sizes = value_range{lower, upper}.magnitudes();
     return lower < upper && sizes.high > 2 * std::max(sizes.low, near_zero);
