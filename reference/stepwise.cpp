@@ -91,7 +91,7 @@ class stepwise_builder {
 
   std::optional<formula> moved_value() {
     int result = terms_.back().value;
-    if (moves(jump::rounding_to_integer)) result = list_.append({to_integer, {before_rounding(terms_.back())}});
+    if (moves(jump::rounding_of_result)) result = list_.append({to_integer, {before_rounding(terms_.back())}});
     return has_moved_ ? std::optional(definition_.with_steps(list_.needed_for(result))) : std::nullopt;
   }
 
@@ -117,7 +117,7 @@ class stepwise_builder {
     const term& b = terms_[next.operands[1]];
     for (int at = 0; at < arity_of(next.code); ++at) next.operands[at] = terms_[next.operands[at]].value;
     auto& [first, second, third] = next.operands;
-    if (next.code == to_integer && moves(jump::rounding_to_integer)) first = before_rounding(a);
+    if (next.code == to_integer && moved_ && !moves(jump::comparison)) first = before_rounding(a);
     if ((next.code == less || next.code == less_equal) && moves(jump::comparison))
       first = shifted(first, larger(a.scale, b.scale));
     if (next.code == pow) return list_.power(first, second);

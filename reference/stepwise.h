@@ -20,7 +20,8 @@ formula scale_of(const formula& definition, const stepwise_arithmetic& arithmeti
 
 enum class jump : std::uint8_t {
   comparison,
-  rounding_to_integer,  // The result is then rounded to an integer too.
+  rounding,            // Of a step such as floor or rint.
+  rounding_of_result,  // Those, and then the result's to an integer.
 };
 
 // The formula, with each rounded argument of such a jump moved by `shift` times its scale. Empty if there is none.

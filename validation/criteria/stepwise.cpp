@@ -48,12 +48,14 @@ stepwise_rule::stepwise_rule(const scoring_task& task, const working_precision& 
   std::ranges::transform(task.inputs, std::back_inserter(arithmetic.whole_inputs), is_integer);
   const bool is_whole = is_integer(result_);
   if (!is_whole) scale_ = task.scale ? *task.scale : scale_of(*task.reference, arithmetic);
+  const auto allow = [&](reference::jump kind, double reach) {
+    for (const double shift : {-reach, reach}) {
+      if (auto moved = with_jumps_moved(*task.reference, arithmetic, kind, shift)) moved_.push_back(std::move(*moved));
+    }
+  };
+  allow(is_whole ? reference::jump::rounding_of_result : reference::jump::rounding, arithmetic.relative_error);
   // A threshold is a constant or a short product, so one rounding is all that can move it.
-  const reference::jump kind = is_whole ? reference::jump::rounding_to_integer : reference::jump::comparison;
-  const double reach = is_whole ? arithmetic.relative_error : last_place;
-  for (const double shift : {-reach, reach}) {
-    if (auto moved = with_jumps_moved(*task.reference, arithmetic, kind, shift)) moved_.push_back(std::move(*moved));
-  }
+  if (!is_whole) allow(reference::jump::comparison, last_place);
 }
 
 double stepwise_rule::rounding_ulps() const { return is_integer(result_) ? 0.5 : ordinary_ulps(result_); }

@@ -259,6 +259,11 @@ BOOST_AUTO_TEST_CASE(the_stepwise_rule_for_a_function) {
   const auto step = [](float x) { return x >= 0.375F ? x : 0; };
   BOOST_TEST(passes(step, "where(x >= 0.37500001, x, 0)"));
   BOOST_TEST(!passes(step, "where(x > 0.375, x, 0)"));
+  // 0.3F lies above 0.3, so the products at 5 and 15 are ties for the reference alone. An input is never rounded.
+  const auto on_a_grid = [](float x) { return std::nearbyint(0.3F * x) / 4; };
+  BOOST_TEST(passes(on_a_grid, "rint(0.3 * x) / 4"));
+  BOOST_TEST(!passes(on_a_grid, "floor(0.3 * x) / 4"));
+  BOOST_TEST(!passes([](float x) { return std::nearbyint(x); }, "round(x)"));
   // The largest float is among them too, and a rounding error takes it to infinity.
   const auto raised = [](float x) { return x * 1.0000002F; };
   BOOST_TEST(passes(raised, "x"));
