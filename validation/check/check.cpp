@@ -11,6 +11,7 @@
 #include "validation/criteria/rules.h"
 #include "validation/files/names.h"
 #include "validation/score/units.h"
+#include "validation/suite/contract_names.h"
 #include "validation/suite/suite.h"
 #include "validation/usage_error.h"
 
@@ -27,6 +28,13 @@ struct observed {
 void refuse_same_tensor(const tensor& actual, const tensor& other, std::string_view role) {
   if (std::filesystem::equivalent(actual.file, other.file) && actual.name == other.name) {
     throw usage_error("{} is given as both --actual and {}; a file always equals itself", actual.label(), role);
+  }
+}
+
+void refuse_unknown_names(const contract& limits) {
+  for (const contract_entry& entry : limits.entries) {
+    if (const std::optional<std::string> name = name_unknown_to_suite(entry))
+      throw usage_error("{}: '{}' is no built-in op or variant; is it misspelt?", entry.stated.origin, *name);
   }
 }
 
@@ -303,6 +311,7 @@ check_result check_dump(const check_options& options) {
   const int references = static_cast<int>(!options.op.empty()) + static_cast<int>(!options.formula.empty()) +
                          static_cast<int>(!options.golden.empty());
   if (references != 1) throw usage_error("give exactly one of --op, --reference and --golden");
+  if (!options.op.empty() && options.limits.by_contract) refuse_unknown_names(*options.limits.by_contract);
   return dump_check(options).run();
 }
 

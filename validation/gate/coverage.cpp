@@ -7,6 +7,7 @@
 
 #include "validation/common/text.h"
 #include "validation/files/names.h"
+#include "validation/suite/contract_names.h"
 #include "validation/suite/suite.h"
 
 namespace ulpgate {
@@ -22,19 +23,9 @@ bool is_possible_label(const std::string& label, const std::vector<std::string>&
   return folded(label) == "default" || is_name(label) || (names_type && is_name(label.substr(0, type)));
 }
 
-// The first of the entry's names that no run could ever match, since one good name in a list hides a misspelt one.
+// The first of the entry's names that no run could ever match.
 std::optional<std::string> misspelt_name(const contract_entry& entry, const results& run) {
-  if (!run.is_of_operator()) {
-    for (const auto list : {&cell_filter::ops, &cell_filter::variants}) {
-      for (const std::string& name : entry.patterns.*list) {
-        contract_entry alone;
-        alone.patterns.*list = {name};
-        const auto falls_under = [&](const auto& one) { return alone.matches(one.key); };
-        if (std::ranges::none_of(run.cells, falls_under) && std::ranges::none_of(all_plans(), falls_under)) return name;
-      }
-    }
-    return {};
-  }
+  if (!run.is_of_operator()) return name_unknown_to_suite(entry, run.cells);
   const cell& first = run.cells.front();
   const std::vector<std::string>& names = first.record.value().names;
   const contract_entry of_op{{.ops = entry.patterns.ops}};

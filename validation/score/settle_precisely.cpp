@@ -91,7 +91,7 @@ attempt_result escalate(const scoring_task& task, unit_of unit, std::span<const 
   auto scored = attempt(task.rules, gather_precisely<long_real>(task, unit, inputs), result, wanted);
   if (scored) return *scored;
   evidence_for<longest_real> known = gather_precisely<longest_real>(task, unit, inputs);
-  const attempt_result last = attempt(task.rules, known, result, wanted).value();
+  attempt_result last = attempt(task.rules, known, result, wanted).value();
   const auto at_tie = last.rough.kind == outcome::undecided ? reference::snapped(known.exact) : std::nullopt;
   if (!at_tie) return last;
   known.exact = *at_tie;

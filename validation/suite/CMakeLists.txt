@@ -38,5 +38,5 @@ add_custom_command(OUTPUT version.cpp DEPENDS ${deciding} ${generated}/sources.t
 add_library(ulpgate_version OBJECT ${generated}/version.cpp)
 ulpgate_own_code(ulpgate_version)
 
-target_sources(ulpgate_validation PRIVATE measure.cpp plan.cpp run.cpp samples.cpp suite.cpp $<TARGET_OBJECTS:ulpgate_version>)
+target_sources(ulpgate_validation PRIVATE contract_names.cpp measure.cpp plan.cpp run.cpp samples.cpp suite.cpp $<TARGET_OBJECTS:ulpgate_version>)
 target_include_directories(ulpgate_validation PRIVATE ${generated})

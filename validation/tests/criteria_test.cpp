@@ -143,6 +143,17 @@ BOOST_AUTO_TEST_CASE(ranges_are_judged_exactly_in_runs_and_in_blocks) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(ranges_are_not_stretched_over_a_set_that_they_cut) {
+  const limit allowed{
+      .clauses = {{.allowed = {.max_ulp = 1}}, {.where = {.input = {0, 2}}, .allowed = {.max_ulp = 9}}}};
+  const auto ruling_on = [&](value_range inputs) {
+    return allowed.decide({.place = {.input = inputs}, .ulp = {5, 5}}).verdict;
+  };
+  BOOST_TEST((ruling_on({1, 2}) == ruling::admitted));
+  BOOST_TEST((ruling_on({1, 3}) == ruling::open));
+  BOOST_TEST((ruling_on({2.5, 3}) == ruling::rejected));
+}
+
 BOOST_AUTO_TEST_CASE(the_shipped_contract_refuses_everyday_results_that_are_slightly_off) {
   std::size_t tried = 0;
   for (const cell_plan& plan : all_plans()) {
@@ -235,6 +246,13 @@ BOOST_AUTO_TEST_CASE(check_offers_the_stepwise_rule_and_an_absolute_error) {
   BOOST_TEST(ends_with(check("--reference 'log1p(x)' --standard stepwise --scale 1"), 0));
   BOOST_TEST(ends_with(check("--reference 'log(1 + x)' --standard stepwise --max-ulp 9"), 1));
   BOOST_TEST(ends_with(check("--reference 'log(1 + x)' --variant saturate"), 2));
+  write("own.toml", "[[limit]]\nmax_ulp = 1e9\nreason = 'r'\n[[limit]]\nop = 'lm'\nmax_ulp = 1\nreason = 'r'\n");
+  BOOST_TEST(ends_with(check("--op ln --contract own.toml"), 2, {"own.toml:4", "'lm' is no built-in op"}));
+  // The scale is 1, and 128 of its ULPs are 1.53e-5.
+  for (const auto& [result, status] : {std::pair{1.6e-5, 0}, {1.7e-5, 1}}) {
+    write_values("y.bin", dtype::f32, {result, std::log(1.5F), 0});
+    BOOST_TEST(ends_with(check("--reference 'log(1 + x)' --standard stepwise"), status), result);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_dump_of_all_bit_patterns_dilutes_no_standard) {

@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(unsound_formulas_fail) {
   BOOST_TEST(ends_with(against("log1p(x)", "log_one_plus", "f32"), 1, beyond));
   BOOST_TEST(ends_with(against("tanh(x)", "clamp", "bf16"), 1, beyond));
   // A float result is held to float, whatever it went through.
-  BOOST_TEST(ends_with(against("sigmoid(x)", "half_sigmoid", "f32", "--range -8,8"), 1, beyond));
+  BOOST_TEST(ends_with(against("sigmoid(x)", "half_sigmoid", "f32", "--range 0.5,1"), 1, beyond));
 }
 
 BOOST_AUTO_TEST_CASE(sound_reductions_pass) {
