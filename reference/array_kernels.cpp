@@ -181,8 +181,9 @@ double to_whole(double x, direction mode) {
     case direction::ceil: return __builtin_ceil(x);
     case direction::round: return __builtin_fabs(x - inner) >= 0.5 ? outer : inner;
     case direction::odd: return ((inner != x) & (__builtin_trunc(inner / 2) == inner / 2)) ? outer : inner;
-    default: return inner;
+    case direction::trunc: break;
   }
+  return inner;
 }
 
 template <direction Mode, class Argument, class Result>

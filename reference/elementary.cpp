@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <stdexcept>
 
 namespace ulpgate::reference {
 
@@ -27,7 +28,8 @@ double elementary(operation code, double x) {
     case operation::atanh: return std::atanh(x);
     case operation::erf: return std::erf(x);
     case operation::erfc: return std::erfc(x);
-    default: return std::numbers::pi;
+    case operation::pi: return std::numbers::pi;
+    default: throw std::logic_error("the C library has no function for this operation");
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <stdexcept>
 
 #include "reference/operation.h"
 
@@ -32,7 +33,10 @@ constexpr monotone_function monotone_facts(operation code) {
     case operation::erf: return {{-inf, inf}, {-1, 1}, 0, 0};
     case operation::acosh: return {{1, inf}, {0, inf}, 1, 0};
     case operation::erfc: return {{-inf, inf}, {0, 2}, 0, 1};
-    default: return {{-inf, inf}, {-inf, inf}, 0, 0};  // atan, sinh, asinh
+    case operation::atan:
+    case operation::sinh:
+    case operation::asinh: return {{-inf, inf}, {-inf, inf}, 0, 0};
+    default: throw std::logic_error("this operation is not monotone");
   }
 }
 

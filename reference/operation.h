@@ -16,7 +16,6 @@ enum class operation : std::uint8_t {
   quantize,
   sin,
   cos,
-  // Monotone on their domain, cosh after taking the magnitude. See elementary.h.
   exp,
   exp2,
   expm1,
@@ -49,10 +48,60 @@ enum class operation : std::uint8_t {
   where,
 };
 
-constexpr int arity_of(operation code) {
-  return code <= operation::pi ? 0 : code < operation::add ? 1 : code < operation::where ? 2 : 3;
+struct operation_row {
+  int arity = 0;
+  bool is_monotone = false;  // On its domain, and cosh after taking the magnitude. See elementary.h.
+};
+
+// An operation without a row does not compile.
+constexpr operation_row row_of(operation code) {
+  switch (code) {
+    case operation::input:
+    case operation::constant:
+    case operation::pi: return {.arity = 0};
+    case operation::neg:
+    case operation::abs:
+    case operation::sqrt:
+    case operation::to_integer:
+    case operation::quantize:
+    case operation::sin:
+    case operation::cos: return {.arity = 1};
+    case operation::exp:
+    case operation::exp2:
+    case operation::expm1:
+    case operation::log:
+    case operation::log2:
+    case operation::log10:
+    case operation::log1p:
+    case operation::asin:
+    case operation::acos:
+    case operation::atan:
+    case operation::sinh:
+    case operation::cosh:
+    case operation::tanh:
+    case operation::asinh:
+    case operation::acosh:
+    case operation::atanh:
+    case operation::erf:
+    case operation::erfc: return {.arity = 1, .is_monotone = true};
+    case operation::add:
+    case operation::sub:
+    case operation::mul:
+    case operation::div:
+    case operation::pow:
+    case operation::min:
+    case operation::max:
+    case operation::less:
+    case operation::less_equal:
+    case operation::equal:
+    case operation::not_equal: return {.arity = 2};
+    case operation::where: return {.arity = 3};
+  }
+  return {};
 }
-constexpr bool is_monotone(operation code) { return code >= operation::exp && code <= operation::erfc; }
+
+constexpr int arity_of(operation code) { return row_of(code).arity; }
+constexpr bool is_monotone(operation code) { return row_of(code).is_monotone; }
 
 enum class direction : std::uint8_t { rint, floor, ceil, round, trunc, odd };
 

@@ -75,7 +75,8 @@ Real odd_function(operation code, const Real& x) {
     case operation::asinh: return log_of_one_plus<Real>(x + x * x / (1 + sqrt(1 + x * x)));
     case operation::atanh: return log_of_one_plus<Real>(2 * x / (1 - x)) / 2;
     case operation::asin: return 2 * atan(x / (1 + sqrt((1 - x) * (1 + x))));
-    default: return atan(x);
+    case operation::atan: return atan(x);
+    default: throw std::logic_error("this operation has no multiprecision function");
   }
 }
 
