@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "impl/isa/vector_unit.h"
 #include "impl/numeric/dtype.h"
 
 namespace ulpgate {
@@ -10,43 +11,60 @@ namespace ulpgate {
 // The functions whose types differ between architectures, under the vendor's names, so that a compile error reads like
 // the call that caused it. After each come the other functions that its types govern.
 // clang-format off
-#define ULPGATE_FOR_EACH_API(X)                                                                                \
+#define ULPGATE_FOR_EACH_BASIC_API(X)                                                                          \
   X(Relu, "") X(Exp, "") X(Ln, "") X(Abs, "") X(Reciprocal, "") X(Rsqrt, "") X(Sqrt, "") X(Not, "") X(Neg, "") \
   X(Add, "") X(Sub, "") X(Mul, "") X(Div, "") X(Max, "") X(Min, "") X(And, "") X(Or, "")                       \
   X(Adds, "") X(Muls, "") X(Maxs, "") X(Mins, "") X(ShiftLeft, "") X(ShiftRight, "") X(LeakyRelu, "")          \
   X(AddRelu, "") X(SubRelu, "") X(MulAddDst, "") X(Axpy, "") X(FusedMulAdd, "")                                \
-  X(MulAddRelu, "FusedMulAddRelu") X(Cast, "") X(Compare, "Compares CompareScalar") X(Select, "")              \
-  X(ReduceSum, "WholeReduceSum BlockReduceSum PairReduceSum ReduceRepeat ReduceDataBlock ReducePairElem RepeatReduceSum")                                                  \
-  X(ReduceMax, "WholeReduceMax BlockReduceMax") X(ReduceMin, "WholeReduceMin BlockReduceMin")                  \
+  X(MulAddRelu, "FusedMulAddRelu") X(Cast, "") X(Compare, "") X(Compares, "CompareScalar") X(Select, "")       \
+  X(ReduceSum, "WholeReduceSum RepeatReduceSum ReduceRepeat") X(ReduceMax, "WholeReduceMax")                   \
+  X(ReduceMin, "WholeReduceMin")                                                                               \
+  X(ReduceDataBlock, "BlockReduceSum BlockReduceMax BlockReduceMin ReducePairElem PairReduceSum")              \
+  X(GetReduceRepeatSumSpr, "GetAccVal")                                                                        \
   X(Duplicate, "") X(Copy, "") X(Brcb, "") X(Gather, "") X(GatherMask, "") X(CreateVecIndex, "")               \
   X(Transpose, "") X(TransDataTo5HD, "") X(DataCopyPad, "SetPadValue")                                         \
-  X(SetAtomicAdd, "") X(SetAtomicMax, "SetAtomicMin")                                                          \
+  X(SetAtomicAdd, "") X(SetAtomicMax, "SetAtomicMin")
+#define ULPGATE_FOR_EACH_HIGH_LEVEL_API(X)                                                                     \
   X(Trunc, "") X(Floor, "") X(Ceil, "") X(Round, "") X(Sign, "") X(Log, "") X(Tanh, "") X(Sigmoid, "")         \
-  X(Silu, "") X(Sin, "") X(Cos, "") X(Erf, "") X(Gelu, "") X(ArithProgression, "") X(Broadcast, "BroadCast")   \
-  X(ClampMax, "") X(ClampMin, "") X(Clamp, "") X(WelfordUpdate, "") X(WelfordFinalize, "")
+  X(Silu, "") X(Sin, "") X(Cos, "") X(Erf, "") X(Gelu, "") X(ArithProgression, "Arange")                       \
+  X(Broadcast, "BroadCast") X(ClampMax, "") X(ClampMin, "") X(Clamp, "")                                       \
+  X(WelfordUpdate, "") X(WelfordFinalize, "") X(Fill, "InitGlobalMemory") X(InitOutput, "")
 // clang-format on
 
 // The rest of the API, which does not depend on the architecture: each group's title and names.
 constexpr const char* common_api[][2] = {
-    {"Tensors", "LocalTensor GlobalTensor ListTensorDesc TensorDesc"},
+    {"Tensors", "LocalTensor GlobalTensor LocalMemAllocator ListTensorDesc TensorDesc"},
     {"Buffers", "TPipe TQue TQueBind TBuf GetTPipePtr PopStackBuffer"},
-    {"Copies", "DataCopy InitGlobalMemory InitOutput Fill SetAtomicType SetAtomicNone DisableDmaAtomic"},
-    {"Registers", "SetVectorMask ResetMask SetMaskCount SetMaskNorm GetCmpMask SetCmpMask SetDeqScale"},
+    {"Copies", "DataCopy SetAtomicType SetAtomicNone DisableDmaAtomic"},
+    {"Registers", "SetVectorMask ResetMask SetMaskCount SetMaskNorm GetCmpMask SetCmpMask SetDeqScale InitSocState"},
     {"Older names", "AscendCUtils GetSysWorkSpacePtr"},
-    {"On 2201 alone", "GetAccVal GetReduceRepeatSumSpr"},
-    {"Saturation", "GetSaturationFlag SetSaturationFlag"},
+    {"On 2201 and 3510", "GetSaturationFlag SetSaturationFlag"},
     {"Cores", "GetBlockIdx GetBlockNum GetSubBlockIdx GetTaskRation GetUserWorkspace SyncAll Trap"},
     {"Scalars", "DivCeil AlignUp CeilDivision GetDataBlockSizeInBytes ToFloat ToBfloat16 IsSameType SupportType"},
     {"No effect", "PipeBarrier Barrier SetFlag WaitFlag TQueSync DataCacheCleanAndInvalid SetSysWorkspace"},
     {"Silent", "PRINTF DumpTensor GetSystemCycle"}};
 
 #define ULPGATE_ENUMERATOR(name, others) name,
-enum class api : std::uint8_t { ULPGATE_FOR_EACH_API(ULPGATE_ENUMERATOR) };
+enum class api : std::uint8_t {
+  ULPGATE_FOR_EACH_BASIC_API(ULPGATE_ENUMERATOR) ULPGATE_FOR_EACH_HIGH_LEVEL_API(ULPGATE_ENUMERATOR)
+};
 #undef ULPGATE_ENUMERATOR
-constexpr int api_count = static_cast<int>(api::WelfordFinalize) + 1;
-using api_set = enum_set<api, __uint128_t>;
 
-constexpr bool is_high_level(api function) { return function >= api::Trunc; }
+struct api_row {
+  const char* name;
+  const char* others;
+  bool is_high_level;
+};
+#define ULPGATE_BASIC_ROW(name, others) {#name, others, false},
+#define ULPGATE_HIGH_LEVEL_ROW(name, others) {#name, others, true},
+inline constexpr api_row api_rows[] = {ULPGATE_FOR_EACH_BASIC_API(ULPGATE_BASIC_ROW)
+                                           ULPGATE_FOR_EACH_HIGH_LEVEL_API(ULPGATE_HIGH_LEVEL_ROW)};
+#undef ULPGATE_BASIC_ROW
+#undef ULPGATE_HIGH_LEVEL_ROW
+
+constexpr int api_count = sizeof api_rows / sizeof(api_row);
+using api_set = enum_set<api, __uint128_t>;
+static_assert(api_count <= 128, "api_set has a bit for each function");
 
 // Level 2 takes a count; level 0 takes one of two kinds of mask.
 enum class call_form : std::uint8_t { count, continuous_mask, bit_mask };
@@ -74,7 +92,7 @@ enum class RoundMode : std::uint8_t {
 };
 using mode_set = enum_set<RoundMode>;
 
-enum class CMPMODE : std::uint8_t { LT, GT, EQ, LE, GE, NE };
+enum class ReduceOrder : std::uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
 
 // All of a call that decides which instruction runs.
 struct call_kind {
@@ -87,14 +105,7 @@ struct call_kind {
   CMPMODE comparison = CMPMODE::LT;
 };
 
-// How Exp, Ln, Sqrt and Div round. A device may be a step from the nearest value, and the others imitate that.
-enum class leaning : std::uint8_t { nearest, down, up, at_random };
-
 // From strong to weak.
 enum class evidence : std::uint8_t { specified, captured, matched, bounded, assumed };
-
-constexpr std::uint32_t block_bytes = 32;
-constexpr std::uint32_t blocks_per_repeat = 8;
-constexpr std::uint32_t repeat_bytes = block_bytes * blocks_per_repeat;
 
 }  // namespace ulpgate

@@ -15,48 +15,105 @@ enum class mask_style : std::uint8_t {
   argument_only,    // The register and counter mode are ignored.
 };
 
-// What a level-2 call leaves in the mask register.
-enum class mask_after_count : std::uint8_t { untouched, reset, last_repeat };
+// What a call that takes no mask leaves in the mask register.
+enum class mask_left : std::uint8_t {
+  untouched,
+  all_lanes,
+  reset,  // All lanes, and normal mode.
+  last_repeat,
+};
 
 // How ReduceSum joins the repeats when it is given a count.
-enum class sum_order : std::uint8_t { trees, repeats_in_sequence, few_repeats_lane_wise };
+enum class sum_order : std::uint8_t { trees, tail_last, repeats_in_sequence, few_repeats_lane_wise };
+
+// Where a function keeps its intermediate values. The vendor has separate code for each.
+enum class workplace : std::uint8_t { memory, registers };
+
+// What a queue's buffers take from the core, to hand a tensor from one pipe to another.
+enum class queue_signal : std::uint8_t { events, mutexes };
 
 enum class trunc_method : std::uint8_t { through_int32, through_float, in_place };
-enum class cast_generation : std::uint8_t { none, first, inference, atlas_a2, register_based };
+enum class cast_generation : std::uint8_t { none, first, inference, atlas_a2, regbase };
 
 struct architecture {
   int id = 0;
   const char* product = "";
   int stand_in = 0;              // The architecture whose published numerics fill in for this one; 0 if it has its own.
   bool partly_modelled = false;  // A function that this row lacks may exist on the chip.
+  bool is_regbase = false;       // Operators keep their code for it apart, in arch35/ and in files that end in _apt.
 
-  bool register_based = false;  // The 3510 generation: Config algorithms, its Welford, fused MulAddDst.
-  bool flushes = false;         // Exp, Ln, Sqrt and Div flush subnormal inputs and results.
-  bool estimates = false;       // Reciprocal and Rsqrt are 8-bit estimates.
+  // Arithmetic.
+  bool flushes = false;    // Exp, Ln, Sqrt and Div flush subnormal inputs and results.
+  bool estimates = false;  // Reciprocal and Rsqrt are 8-bit estimates.
+  bool fuses_multiply_add = false;
+  bool has_config_algorithms = false;
   bool level0_rsqrt_divides = false;
   bool early_precise_div = false;  // The software Div without its last two edge cases.
+  bool nan_is_unequal = false;     // What CMPMODE::NE says of a NaN.
   bool saturates_by_default = false;
-  bool can_switch_saturation = true;
+  bool can_switch_saturation = true;  // A launch can.
+  bool has_saturation_flags = false;  // A kernel can.
   bool has_bf16_cast = false;
+  bool rounds_shifts = false;  // The others take ShiftRight's roundEn, and ignore it.
+  bool limits_shift_distance = true;
+  bool logic_has_16_bits = false;  // And and Or take a count of wider elements as one of 16-bit lanes.
+  bool pipe_resets_casts = false;  // InitSocState sets the dequantize scale to 1, and makes casts saturate.
   trunc_method trunc = trunc_method::in_place;
   cast_generation casts = cast_generation::none;
+  workplace library = workplace::memory;  // Of the high-level functions.
+
+  // Reductions.
+  workplace total_reductions = workplace::memory;
   sum_order sums = sum_order::trees;
   bool masked_pair_sums_are_zero = true;  // Otherwise a fully masked group is not written.
   bool masked_block_sums_are_zero = true;
+  bool sum_counts_partials =
+      false;  // ReduceSum adds its repeats' sums in counter mode, and leaves their count as bits.
+  enum_set<ReduceOrder> reduce_orders{ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_INDEX_VALUE,
+                                      ReduceOrder::ORDER_ONLY_VALUE, ReduceOrder::ORDER_ONLY_INDEX};
 
+  // The mask register.
   mask_style masks = mask_style::shared_register;
-  api_set no_counter_functions;  // These use mask_style::bits_no_counter instead.
-  mask_after_count count_leaves = mask_after_count::untouched;
+  api_set no_counter_functions;           // These use mask_style::bits_no_counter instead.
+  bool grouped_calls_write_bits = false;  // Select and the reductions of groups write a bit mask in counter mode too.
+  mask_left count_leaves = mask_left::untouched;
+  mask_left brcb_leaves = mask_left::untouched;
+  mask_left pipe_leaves = mask_left::untouched;  // InitSocState, which a new TPipe calls.
   bool rejects_zero_mask = false;
-  bool compare_ignores_mask = false;
-  bool gather_mask_counts_all = false;  // In counter mode, GatherMask's mask is the total and not a repeat's.
+  bool unset_count_runs_repeats = false;  // Adds with a count and without isSetMask runs all repeats, and not one.
 
+  // Compare and Select.
+  bool compare_ignores_mask = false;
+  bool compares_whole_repeats = true;  // A count must fill them.
+  bool orders_int32 = true;            // Otherwise it has only CMPMODE::EQ for them.
+  bool compares_into_register = true;
+  bool has_select_modes = true;  // Otherwise only VSEL_CMPMASK_SPR.
+
+  // Moves.
+  bool copies_by_count = false;
+  bool has_signed_copy_strides = false;
+  bool brcb_stride_0_is_1 = false;
+  bool gather_has_short_indices = false;  // Elements of up to 16 bits are found by an index of 16 bits.
+  bool gather_counts_any_length = false;  // Otherwise a count may fill at most 255 repeats.
+  bool gather_mask_counts_all = false;    // In counter mode, GatherMask's mask is the total and not a repeat's.
+  bool gathers_leave_their_mask = false;  // Gather a continuous one too, and GatherMask its built-in pattern.
+  bool pattern_has_element_size = false;  // Otherwise GatherMask's tensor of bits has 16 or 32.
+  int gather_mask_patterns = 7;
+
+  // Synchronisation.
+  int event_ids = 8;  // For each pair of pipes.
+  queue_signal queues = queue_signal::events;
+  bool has_hardware_barrier = true;  // SyncAll without workspaces.
+
+  // Memory and cores.
+  std::uint32_t staging_offset = 0;  // Where Select stages its operands in the unified buffer; 0 if it does not.
   std::uint32_t ub_bytes = 0;
   std::uint32_t stack_end = 0;        // Where PopStackBuffer's tensor ends.
   std::uint32_t tiling_ub_bytes = 0;  // What the platform tells a tiling function.
-  std::uint32_t system_workspace_bytes = 16 << 20;
+  std::uint32_t system_workspace_bytes = 2 << 20;
   std::uint32_t spare_global_bytes = 0;  // What aclrtMalloc adds to a size, after rounding it up to 32 bytes.
   int cores = 0;                         // Vector cores of the usual chip. Published only for 2201 and 3510.
+  int most_cores = 50;                   // The vendor's bound for all chips.
 
   type_set types[api_count][3] = {};  // By call_form.
 
@@ -72,6 +129,8 @@ struct architecture {
     }
   }
 
+  constexpr void withdraw(api_set functions) { offer(functions, {}); }
+
   constexpr void also_offer(api function, call_form form, type_set more) {
     type_set& accepted = types[static_cast<int>(function)][static_cast<int>(form)];
     accepted = accepted | more;
@@ -83,7 +142,7 @@ struct architecture {
 // Whether a Config algorithm compiles for this type.
 constexpr bool accepts_algorithm(const architecture& arch, api function, dtype type, algorithm algo) {
   if (algo == algorithm::intrinsic) return true;
-  if (!arch.register_based) return false;
+  if (!arch.has_config_algorithms) return false;
   if (algo == algorithm::p1_ftz_true || function == api::Rsqrt) return true;
   if (is_integer(type)) return function == api::Reciprocal;
   if (algo != algorithm::p1_ftz_false) return type == dtype::f32;

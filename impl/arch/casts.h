@@ -8,7 +8,7 @@ namespace ulpgate {
 struct cast_pair {
   type_set from;
   type_set to;
-  mode_set modes[4];  // first, inference, atlas_a2, register_based
+  mode_set modes[4];  // first, inference, atlas_a2, regbase
 };
 
 namespace cast_table {

@@ -29,8 +29,11 @@ opcode div_opcode(algorithm algo) {
     case algorithm::p0_ftz_true: return opcode::div_compensated;
     case algorithm::p0_ftz_false: return opcode::div_subnormal_compensated;
     case algorithm::p1_ftz_false: return opcode::div_subnormal;
-    default: return opcode::div;
+    case algorithm::intrinsic:
+    case algorithm::fast_inverse:
+    case algorithm::p1_ftz_true: break;
   }
+  return opcode::div;
 }
 
 opcode opcode_of(const architecture& arch, const call_kind& call) {
@@ -66,9 +69,11 @@ opcode opcode_of(const architecture& arch, const call_kind& call) {
     case api::Min:
     case api::Mins: return opcode::min;
     case api::Axpy:
+      if (call.type == dtype::bf16) return opcode::multiply_add;  // The library has a Mul and an Add for it.
+      [[fallthrough]];
     case api::FusedMulAdd:
     case api::MulAddRelu:
-    case api::MulAddDst: return arch.register_based ? opcode::fused_multiply_add : opcode::multiply_add;
+    case api::MulAddDst: return arch.fuses_multiply_add ? opcode::fused_multiply_add : opcode::multiply_add;
     case api::Copy:
     case api::Duplicate: return opcode::copy;
     case api::Cast: return call.source == dtype::i32 && call.type == dtype::f16 ? opcode::dequantize : opcode::cast;
@@ -77,15 +82,12 @@ opcode opcode_of(const architecture& arch, const call_kind& call) {
     case api::ReduceSum: return opcode::pair_add;
     case api::ReduceMax: return opcode::pair_max;
     case api::ReduceMin: return opcode::pair_min;
-    default: throw std::logic_error("a high-level function is not one instruction");
+    default: throw std::logic_error("this function is not one instruction");
   }
 }
 
-// Whether the instruction is, or is built on, Exp, Ln, Sqrt or Div.
 bool is_unpublished(const instruction& step) {
-  const opcode code = step.code;
-  return !is_integer(step.type) && (code == opcode::div || code == opcode::exp || code == opcode::ln ||
-                                    code == opcode::sqrt || code >= opcode::reciprocal);
+  return opcode_rows[step.code].known_by == provenance::unpublished && !is_integer(step.type);
 }
 
 rounding rounding_of(RoundMode mode) {
@@ -95,8 +97,11 @@ rounding rounding_of(RoundMode mode) {
     case RoundMode::CAST_ROUND: return rounding::nearest_away;
     case RoundMode::CAST_TRUNC: return rounding::toward_zero;
     case RoundMode::CAST_ODD: return rounding::odd;
-    default: return rounding::nearest_even;
+    case RoundMode::CAST_NONE:
+    case RoundMode::CAST_RINT:
+    case RoundMode::CAST_HYBRID: break;
   }
+  return rounding::nearest_even;
 }
 
 dtype word_of(dtype type) {
@@ -115,35 +120,29 @@ instruction select_instruction(const architecture& arch, bool saturating, const 
     step.mode = rounding_of(call.mode);
   } else if (code == opcode::compare) {
     step.comparison = call.comparison;
-    step.nan_is_unequal = arch.register_based || call.comparison != CMPMODE::NE;
+    step.nan_is_unequal = arch.nan_is_unequal || call.comparison != CMPMODE::NE;
   }
   step.rectify = api_set{api::AddRelu, api::SubRelu, api::MulAddRelu}.has(call.function);
   step.flush = arch.flushes && is_unpublished(step);
   step.saturate = saturating && (step.type == dtype::f16 || (step.type == dtype::bf16 && code == opcode::cast));
-  step.early_div = arch.early_precise_div && code >= opcode::div_compensated;
+  step.early_div = arch.early_precise_div && opcode_rows[code].divides_in_software;
   return step;
 }
 
 int uncertain_steps(const instruction& step) {
-  if (!is_unpublished(step) || step.captured != nullptr) return 0;
-  // One step in a root or a half-argument Exp is up to two in what is computed from it, and that has its own.
-  const opcode code = step.code;
-  return code == opcode::rsqrt || code == opcode::rsqrt_subnormal || code == opcode::exp_subnormal ? 3 : 1;
+  return is_unpublished(step) && step.captured == nullptr ? opcode_rows[step.code].uncertain_steps : 0;
 }
 
 evidence evidence_of(const architecture& arch, const instruction& step) {
-  const opcode code = step.code;
-  const bool by_definition =
-      code == opcode::copy || (code >= opcode::bit_not && code <= opcode::shift_right) || code == opcode::select ||
-      (is_integer(step.type) && (code == opcode::relu || code == opcode::max || code == opcode::min));
+  const provenance known_by = opcode_rows[step.code].known_by;
   if (step.captured != nullptr) return evidence::captured;
-  if (by_definition) return evidence::specified;
+  if (known_by == provenance::definition || (known_by == provenance::ordering && is_integer(step.type)))
+    return evidence::specified;
   if (arch.stand_in != 0) return evidence::assumed;
   if (is_unpublished(step)) return evidence::bounded;
-  if (code == opcode::reciprocal_estimate || code == opcode::rsqrt_estimate) return evidence::matched;
+  if (known_by != provenance::samples || is_integer(step.type)) return evidence::specified;
   // The tree reproduces the published sums, except two of the saturating ones.
-  if (code == opcode::pair_add && !is_integer(step.type)) return step.saturate ? evidence::assumed : evidence::matched;
-  return evidence::specified;
+  return step.code == opcode::pair_add && step.saturate ? evidence::assumed : evidence::matched;
 }
 
 }  // namespace ulpgate

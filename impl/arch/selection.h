@@ -2,7 +2,7 @@
 #pragma once
 
 #include "impl/arch/architecture.h"
-#include "impl/lanes/instruction.h"
+#include "impl/isa/instruction.h"
 
 namespace ulpgate {
 

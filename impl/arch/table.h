@@ -15,11 +15,14 @@ constexpr type_set wide_integers{t::i64, t::u64};
 constexpr api_set binary{api::Add, api::Sub, api::Mul, api::Max, api::Min};
 constexpr api_set with_scalar{api::Adds, api::Muls, api::Maxs, api::Mins};
 constexpr type_set up_to_32_bits = floats | t::bf16 | narrow_integers | bytes;
+constexpr type_set reals_and_integers = up_to_32_bits | wide_integers | t::f64;
 constexpr api_set logic{api::And, api::Or};
 constexpr api_set shifts{api::ShiftLeft, api::ShiftRight};
 constexpr api_set with_relu{api::AddRelu, api::SubRelu};
 constexpr api_set multiply_add{api::MulAddDst, api::Axpy, api::FusedMulAdd, api::MulAddRelu};
 constexpr api_set extremes{api::ReduceMax, api::ReduceMin};
+constexpr api_set comparisons{api::Compare, api::Compares};
+constexpr api_set atomics{api::SetAtomicAdd, api::SetAtomicMax};
 constexpr api_set rearranging{api::Copy, api::Brcb, api::Gather, api::GatherMask};
 constexpr api_set math{api::Floor,   api::Ceil, api::Sign, api::Log, api::Tanh,
                        api::Sigmoid, api::Silu, api::Sin,  api::Cos};
@@ -45,14 +48,24 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.casts = cast_generation::atlas_a2;
   row.sums = sum_order::repeats_in_sequence;
   row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = false;
-  row.count_leaves = mask_after_count::reset;
+  row.count_leaves = mask_left::reset;
+  row.brcb_leaves = mask_left::all_lanes;
+  row.pipe_leaves = mask_left::reset;
   row.compare_ignores_mask = true;
+  row.orders_int32 = false;
+  row.has_saturation_flags = true;
+  row.rounds_shifts = true;
+  row.logic_has_16_bits = true;
+  row.sum_counts_partials = true;
+  row.staging_offset = 184 * 1024;
+  row.system_workspace_bytes = 16 << 20;
   row.spare_global_bytes = 32;
   row.cores = 40;
   row.set_ub_kib(192);
   row.stack_end -= 128;  // A message slot sits at the end.
   row.tiling_ub_bytes -= 256;
-  row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Reciprocal, api::Abs, api::Div, api::ReduceSum}, floats);
+  row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Reciprocal, api::Abs, api::Div}, floats);
+  row.offer({api::ReduceSum, api::ReduceDataBlock, api::GetReduceRepeatSumSpr}, floats);
   row.offer({api::Relu}, floats | t::i32);
   row.offer({api::Not}, {t::i16, t::u16});
   row.offer(binary | with_scalar, floats | t::i16 | t::i32);
@@ -60,13 +73,14 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.offer(shifts, narrow_integers);
   row.offer(with_relu, floats | t::i16);
   row.offer(multiply_add | extremes | api::LeakyRelu | api::Select, floats);
-  row.offer({api::Compare}, floats | t::i32);
+  row.offer(comparisons, floats | t::i32);
   row.offer(rearranging | api::Duplicate, floats | narrow_integers | t::bf16);
   row.offer({api::CreateVecIndex}, floats | t::i16 | t::i32);
   row.offer({api::Transpose}, {t::f16, t::i16, t::u16});
   row.offer({api::TransDataTo5HD}, floats | narrow_integers | bytes);
-  row.offer({api::DataCopyPad}, up_to_32_bits | wide_integers | t::f64);
-  row.offer({api::SetAtomicAdd, api::SetAtomicMax}, floats | t::bf16 | t::i8 | t::i16 | t::i32);
+  row.offer({api::DataCopyPad}, reals_and_integers);
+  row.offer({api::Fill, api::InitOutput}, {}, reals_and_integers);
+  row.offer(atomics, floats | t::bf16 | t::i8 | t::i16 | t::i32);
   row.offer(high_level | memory_based_math, {}, floats);
   row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32);
   row.offer({api::Broadcast}, {}, up_to_32_bits);
@@ -74,22 +88,40 @@ constexpr architecture atlas_a2(int id = 2201) {
   return row;
 }
 
+// A copy of 2201 without what that chip alone has.
+constexpr architecture like_atlas_a2(int id, const char* product) {
+  architecture row = standing_in(atlas_a2(), id, product);
+  row.sums = sum_order::tail_last;
+  row.pipe_leaves = mask_left::untouched;
+  row.has_saturation_flags = false;
+  row.rounds_shifts = false;
+  row.logic_has_16_bits = false;
+  row.system_workspace_bytes = 2 << 20;
+  row.offer(logic, {t::i16, t::u16});
+  row.withdraw({api::GetReduceRepeatSumSpr, api::InitOutput});
+  return row;
+}
+
 constexpr architecture atlas_inference(int id = 2002) {
-  architecture row = standing_in(atlas_a2(), id, "Atlas inference (Ascend 310P)");
+  architecture row = like_atlas_a2(id, "Atlas inference (Ascend 310P)");
   row.saturates_by_default = true;  // Its AI Core only saturates; its separate Vector Core never does.
   row.has_bf16_cast = false;
   row.trunc = trunc_method::through_int32;
   row.casts = cast_generation::inference;
-  row.sums = sum_order::trees;
+  row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_INDEX_VALUE};
   row.rejects_zero_mask = true;
+  row.brcb_leaves = mask_left::reset;
+  row.brcb_stride_0_is_1 = true;
   row.gather_mask_counts_all = true;
-  row.system_workspace_bytes = 2 << 20;
+  row.gather_mask_patterns = 6;
+  row.has_hardware_barrier = false;
+  row.staging_offset = 248 * 1024;
   row.cores = 8;
   row.set_ub_kib(256);
   row.offer(rearranging | api::Duplicate, floats | narrow_integers);
-  row.offer({api::Compare}, floats);
+  row.offer(comparisons, floats);
   row.offer({api::SetAtomicAdd}, floats | t::i16);
-  row.offer(shifts | api::Copy | api::DataCopyPad | api::SetAtomicMax, {});
+  row.withdraw(shifts | api::Copy | api::DataCopyPad | api::SetAtomicMax);
   return row;
 }
 
@@ -97,54 +129,86 @@ constexpr architecture atlas_training(int id) {
   architecture row = standing_in(atlas_inference(), id, "Atlas training (Ascend 910)");
   row.can_switch_saturation = false;
   row.casts = cast_generation::first;
-  row.count_leaves = mask_after_count::last_repeat;
+  row.count_leaves = mask_left::last_repeat;
+  row.unset_count_runs_repeats = true;
+  row.sum_counts_partials = false;
+  row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX};
+  row.compares_into_register = false;
+  row.has_select_modes = false;
+  row.staging_offset = 0;
+  row.event_ids = 4;
+  row.withdraw({api::Compares, api::Fill});
   row.offer({api::Abs}, floats | t::i16);
   row.offer(binary, floats | t::i32);
   row.offer({api::Adds, api::Muls}, floats);
-  row.offer(extremes | api::ReduceSum, t::f16);
+  row.offer(extremes | api::ReduceSum | api::ReduceDataBlock, t::f16);
   row.offer({api::SetAtomicAdd}, t::f32);
   row.offer({api::TransDataTo5HD}, bytes | t::f16 | t::i16 | t::u16);
-  row.offer(high_level | memory_based_math | rearranging | with_relu |
-                api_set{api::Maxs, api::Mins, api::LeakyRelu, api::FusedMulAdd, api::MulAddRelu, api::CreateVecIndex,
-                        api::ArithProgression, api::Broadcast},
-            {});
+  row.withdraw(high_level | memory_based_math | rearranging | with_relu |
+               api_set{api::Maxs, api::Mins, api::LeakyRelu, api::FusedMulAdd, api::MulAddRelu, api::CreateVecIndex,
+                       api::ArithProgression, api::Broadcast});
   row.offer({api::Sigmoid}, {}, floats);
   row.cores = 32;
   return row;
 }
 
 constexpr architecture atlas_200i(int id = 3002) {
-  architecture row = standing_in(atlas_a2(), id, "Atlas 200I/500 A2 (Ascend 310B)");
-  row.sums = sum_order::trees;
+  architecture row = like_atlas_a2(id, "Atlas 200I/500 A2 (Ascend 310B)");
+  row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_ONLY_VALUE};
+  row.orders_int32 = true;
+  row.compares_into_register = false;
+  row.gather_has_short_indices = true;
+  row.gather_counts_any_length = true;
+  row.staging_offset = 0;
   row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = true;
   row.masks = mask_style::bits_no_counter;
-  row.count_leaves = mask_after_count::untouched;
+  row.count_leaves = row.brcb_leaves = mask_left::untouched;
   row.set_ub_kib(248);
   row.offer({api::Abs}, floats | t::i8 | t::i16 | t::i32);
   row.offer({api::Not}, floats | narrow_integers | bytes);
   row.offer(with_relu | api::Compare, floats);
+  row.offer({api::Compares, api::MulAddDst}, floats | narrow_integers);
+  row.offer({api::Brcb}, floats | t::u16 | t::u32);
+  row.offer({api::Gather}, floats | narrow_integers | t::bf16, bytes);
+  row.offer({api::DataCopyPad}, up_to_32_bits);
   row.offer({api::SetAtomicAdd}, floats | t::i16 | t::i32);
-  row.offer(high_level | memory_based_math | api::Brcb | api::Broadcast | api::SetAtomicMax, {});
+  row.withdraw(high_level | memory_based_math | api::Broadcast | api::SetAtomicMax | api::Fill);
   row.offer({api::Floor}, {}, floats);
   row.compare_ignores_mask = false;
   row.cores = 1;
   return row;
 }
 
-constexpr architecture ascend_610_lite(int id) {
-  architecture row = standing_in(atlas_200i(), id, "Ascend 610 Lite");
+// A copy of 3002 without what that chip alone has.
+constexpr architecture like_atlas_200i(int id, const char* product) {
+  architecture row = standing_in(atlas_200i(), id, product);
   row.has_bf16_cast = false;
+  row.reduce_orders = architecture{}.reduce_orders;
+  row.compares_into_register = true;
+  row.gather_has_short_indices = false;
+  row.offer({api::MulAddDst, api::Compares}, floats);
+  row.offer({api::Duplicate}, floats | narrow_integers);
+  row.offer({api::Fill}, {}, reals_and_integers);
+  row.withdraw(atomics);
+  return row;
+}
+
+constexpr architecture ascend_610_lite(int id) {
+  architecture row = like_atlas_200i(id, "Ascend 610 Lite");
   row.masks = mask_style::argument_only;
   row.set_ub_kib(256);
-  row.offer({api::Floor}, {});
-  row.offer({api::Duplicate}, floats | narrow_integers);
+  row.withdraw({api::Floor, api::Brcb, api::Gather, api::CreateVecIndex});
   return row;
 }
 
 constexpr architecture kirin(int id, const char* product) {
-  architecture row = standing_in(atlas_200i(), id, product);
+  architecture row = like_atlas_200i(id, product);
   row.level0_rsqrt_divides = true;
-  row.has_bf16_cast = false;
+  row.total_reductions = workplace::registers;
+  row.sums = sum_order::trees;
+  row.brcb_stride_0_is_1 = true;
+  row.gather_counts_any_length = false;
+  row.event_ids = 4;
   row.trunc = trunc_method::in_place;
   row.masks = mask_style::bits_write;
   row.no_counter_functions = {api::Reciprocal, api::Not};
@@ -152,8 +216,14 @@ constexpr architecture kirin(int id, const char* product) {
   row.offer({api::Abs}, floats | t::i16 | t::i32, t::i8);
   row.offer({api::Not}, floats | narrow_integers, bytes);
   row.also_offer(api::Not, call_form::continuous_mask, bytes);
-  row.offer({api::Duplicate}, floats | narrow_integers);
-  row.offer(shifts | with_relu | api::MulAddRelu | api::Gather | api::CreateVecIndex | api::ArithProgression, {});
+  row.offer(binary | comparisons, floats | narrow_integers, bytes);
+  row.offer(with_scalar, floats | t::i16 | t::i32, bytes | t::u16 | t::u32);
+  row.offer(logic | shifts, narrow_integers, bytes);
+  row.offer({api::SubRelu}, floats | t::i16, wide_integers);
+  row.offer({api::Axpy}, floats, wide_integers);
+  row.offer({api::Select, api::Gather, api::GatherMask}, floats | narrow_integers);
+  row.offer({api::CreateVecIndex}, floats | t::i16 | t::i32, t::i8);
+  row.withdraw({api::AddRelu, api::MulAddRelu, api::ArithProgression});
   row.offer({api::Trunc, api::Floor, api::Ceil}, {}, floats);
   row.compare_ignores_mask = true;
   return row;
@@ -170,13 +240,30 @@ constexpr architecture ascend_950(int id = 3510) {
   architecture row;
   row.id = id;
   row.product = "Ascend 950PR and 950DT";
-  row.register_based = true;
+  row.is_regbase = true;
   row.flushes = true;
+  row.fuses_multiply_add = true;
+  row.has_config_algorithms = true;
+  row.nan_is_unequal = true;
+  row.has_saturation_flags = true;
+  row.limits_shift_distance = false;
+  row.library = row.total_reductions = workplace::registers;
   row.has_bf16_cast = true;
-  row.casts = cast_generation::register_based;
+  row.casts = cast_generation::regbase;
   row.sums = sum_order::few_repeats_lane_wise;
   row.masks = mask_style::bits_write;
+  row.grouped_calls_write_bits = true;
+  row.pipe_leaves = mask_left::reset;
+  row.pipe_resets_casts = true;
+  row.compares_whole_repeats = false;
+  row.copies_by_count = row.has_signed_copy_strides = true;
+  row.brcb_stride_0_is_1 = true;
+  row.gather_has_short_indices = row.gather_counts_any_length = true;
+  row.gathers_leave_their_mask = row.pattern_has_element_size = true;
+  row.queues = queue_signal::mutexes;
+  row.system_workspace_bytes = 16 << 20;
   row.cores = 64;
+  row.most_cores = 72;
   row.set_ub_kib(248);
   const type_set arithmetic = floats | t::bf16 | narrow_integers;
   row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Div}, floats);
@@ -190,20 +277,24 @@ constexpr architecture ascend_950(int id = 3510) {
   row.offer(with_scalar, floats | t::bf16 | t::i16 | t::i32, bytes | wide_integers);
   row.offer({api::Muls}, floats | t::bf16 | t::i16 | t::i32, wide_integers);
   row.offer(logic | shifts, narrow_integers, bytes | wide_integers);
-  row.offer(with_relu, floats | t::i16);
-  row.offer(multiply_add | api::LeakyRelu, floats);
-  row.offer({api::FusedMulAdd}, floats | t::bf16);
-  row.offer({api::ReduceSum}, floats | t::i32 | t::u32);
+  row.offer(with_relu, floats | t::i16, wide_integers);
+  row.offer({api::LeakyRelu, api::ReduceDataBlock, api::GetReduceRepeatSumSpr}, floats);
+  row.offer(multiply_add, floats, wide_integers);
+  row.offer({api::FusedMulAdd, api::Axpy}, floats | t::bf16, wide_integers);
+  row.offer({api::ReduceSum}, floats | t::i32 | t::u32, wide_integers);
   row.offer(extremes, floats | narrow_integers, wide_integers);
-  row.offer(rearranging | api::Compare | api::Select, arithmetic, bytes | wide_integers);
+  row.offer(rearranging | comparisons | api::Select, arithmetic, bytes | wide_integers);
+  row.offer({api::Gather}, arithmetic | wide_integers, bytes);
+  row.offer({api::GatherMask}, arithmetic, bytes);
   row.offer({api::CreateVecIndex}, floats | t::i16 | t::i32, {t::i8, t::i64});
   row.offer({api::Transpose}, {t::f16, t::i16, t::u16});
   row.offer({api::TransDataTo5HD}, up_to_32_bits);
-  row.offer({api::DataCopyPad}, up_to_32_bits | wide_integers | t::f64 | t::c32 | t::c64);
-  row.offer({api::SetAtomicAdd, api::SetAtomicMax}, floats | t::bf16 | t::i8 | t::i16 | t::i32);
+  row.offer({api::DataCopyPad}, reals_and_integers | t::c32 | t::c64);
+  row.offer({api::Fill, api::InitOutput}, {}, reals_and_integers);
+  row.offer(atomics, floats | t::bf16 | t::i8 | t::i16 | t::i32);
   row.offer(high_level, {}, floats);
   row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32 | t::i64);
-  row.offer({api::Broadcast}, {}, up_to_32_bits | wide_integers);
+  row.offer({api::Broadcast}, {}, up_to_32_bits);
   row.offer({api::Clamp}, {}, arithmetic | bytes | wide_integers);
   row.offer({api::WelfordUpdate}, {}, floats | t::bf16);
   row.offer({api::WelfordFinalize}, {}, t::f32);
@@ -213,6 +304,9 @@ constexpr architecture ascend_950(int id = 3510) {
 constexpr architecture mc62(int id) {
   architecture row = standing_in(ascend_950(), id, "MC62");
   row.early_precise_div = true;
+  row.has_saturation_flags = false;
+  row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_ONLY_VALUE};
+  row.system_workspace_bytes = 2 << 20;
   return row;
 }
 
@@ -220,7 +314,9 @@ constexpr architecture mc62(int id) {
 constexpr architecture trunc_only(int id, const char* product) {
   architecture row = standing_in(ascend_950(), id, product);
   row.partly_modelled = true;
-  for (int index = 0; index < api_count; ++index) row.offer(static_cast<api>(index), {});
+  row.has_saturation_flags = false;
+  row.system_workspace_bytes = 2 << 20;
+  for (int index = 0; index < api_count; ++index) row.withdraw(static_cast<api>(index));
   row.offer({api::Trunc}, {}, floats);
   row.casts = cast_generation::none;
   row.has_bf16_cast = false;

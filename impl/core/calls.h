@@ -27,7 +27,26 @@ struct caller {
   call_site site;
 };
 
-enum class TPosition : std::uint8_t { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC, MAX };
+// With the vendor's numbers, which GetPosition returns.
+enum class TPosition : std::uint8_t { GM = 0, VECIN = 9, VECOUT = 10, VECCALC = 11, LCM = VECCALC, MAX = 16 };
+
+// From one pipe to another.
+enum class HardEvent : std::uint8_t {
+  MTE2_V,
+  V_MTE2,
+  MTE3_V,
+  V_MTE3,
+  V_V,
+  MTE3_MTE2,
+  MTE2_MTE3,
+  S_V,
+  V_S,
+  S_MTE2,
+  MTE2_S,
+  S_MTE3,
+  MTE3_S,
+  MAX
+};
 
 constexpr std::int32_t in_compare_register = -2;  // In place of a buffer's index, for the bits of Compare and Select.
 
@@ -36,6 +55,7 @@ struct local_view {
   std::uint32_t bytes = 0;
   std::uint32_t capacity = 0;  // To the end of the buffer; SetSize cannot pass it.
   std::int32_t buffer = -1;    // Which of the core's buffers it lies in.
+  TPosition position = TPosition::VECCALC;
 };
 
 // Offsets from `data` that may be accessed. A bare pointer has no limits.
@@ -54,16 +74,44 @@ std::int64_t block_index(const caller& from);
 std::int64_t block_count(const caller& from);
 // Blocks from `participants` on need not arrive; 0 means that all must.
 void wait_for_all_blocks(const caller& from, std::int64_t participants = 0);
+// The same in software, where each block has 32 bytes of either tensor.
+void wait_through_memory(const caller& from, const global_view& counters, const local_view& copy,
+                         std::int64_t participants);
 
-// Buffers and queues.
+// A core has one open pipe at a time. Opening it again frees all its buffers and events.
 void open_pipe(const caller& from, int arch, void* pipe);
-local_view reserve_buffer(const caller& from, std::int64_t bytes);
-int reserve_queue(const caller& from, int depth, std::int64_t buffers, std::int64_t bytes);
-local_view allocate_tensor(const caller& from, int queue);
-void enqueue_tensor(const caller& from, int queue, const local_view& tensor);
-local_view dequeue_tensor(const caller& from, int queue);
-void free_tensor(const caller& from, int queue, const local_view& tensor);
+void close_pipe(void* pipe) noexcept;
+void reset_registers(const caller& from);
+
+// Buffers. A placed tensor lies where the kernel says, and belongs to no pipe.
+local_view reserve_buffer(const caller& from, TPosition position, std::int64_t bytes);
+local_view place_tensor(const caller& from, TPosition position, std::int64_t address, std::int64_t bytes);
 local_view stack_buffer(const caller& from);
+std::int32_t& user_tag(const caller& from, const local_view& tensor);
+
+// The lowest id that is free. Only the second takes it.
+int next_event_id(const caller& from, HardEvent event);
+int take_event_id(const caller& from, HardEvent event);
+void release_event_id(const caller& from, HardEvent event, int id);
+
+struct queue_route {
+  TPosition source;
+  TPosition destination;
+};
+struct queue_layout {
+  queue_route route;
+  int depth;  // With 0, each call names its tensor.
+  std::int64_t buffers;
+  std::int64_t bytes;
+};
+int reserve_queue(const caller& from, const queue_layout& layout);
+local_view allocate_tensor(const caller& from, int queue);
+// A route replaces the queue's own, for this tensor.
+void enqueue_tensor(const caller& from, int queue, const local_view& tensor, const queue_route* route = nullptr);
+// The oldest, unless one is named.
+local_view dequeue_tensor(const caller& from, int queue, const local_view* named = nullptr);
+void free_tensor(const caller& from, int queue, const local_view& tensor);
+void free_queue_events(const caller& from, int queue);
 
 struct queue_status {
   int waiting;
@@ -96,8 +144,16 @@ struct row_padding {
 void copy_in(const transfer& rows, const local_view& to, const global_view& source, const row_padding& padding = {});
 void copy_out(const transfer& rows, const global_view& to, const local_view& source);
 void copy_local(const transfer& rows, const local_view& to, const local_view& source);
-void fill_global(const caller& from, const global_view& to, std::int64_t count, const void* value,
-                 std::int64_t element_bytes);
+
+struct global_fill {
+  caller from;
+  global_view to;
+  std::int64_t count;
+  const void* value;
+  std::int64_t element_bytes;
+  std::int64_t staged_bytes;  // It first fills this much of the stack, or all of it, whatever the count.
+};
+void fill_global(const global_fill& call);
 
 struct mask_register {
   std::uint64_t low = ~0ULL;
@@ -109,16 +165,20 @@ struct mask_register {
 struct core_registers {
   mask_register mask;
   bool saturating = false;
-  api atomic = api::Copy;  // Or Add, Max or Min: how a copy to global memory joins what is there.
+  bool casts_saturate = true;  // Those to integers.
+  api atomic = api::Copy;      // Or Add, Max or Min: how a copy to global memory joins what is there.
   dtype atomic_type = dtype::f32;
   std::uint16_t dequantize_scale = 0x7fd5;  // A half, and NaN until it is set.
   std::uint64_t pad_value = 0x7fd57fd57fd57fd5;
-  std::uint32_t accumulator = 0x7fd57fd5;  // The last sum that went through it.
+  std::uint32_t sums[2] = {0x7fd57fd5, 0x7fd57fd5};  // See last_sum.
   alignas(32) std::byte compare_mask[32] = {};
-  void* pipe = nullptr;
+  void* pipe = nullptr;  // The last that was opened.
+  bool pipe_is_open = false;
 };
 core_registers& registers_of(const caller& from);
 void set_mask_lanes(const caller& from, std::int64_t lanes);
+// The bits of the last ReduceSum with a count. A library that works in registers keeps one for each type.
+std::uint32_t& last_sum(const caller& from, dtype type);
 
 // Of the whole launch. The user's part of the workspace follows the system's.
 std::uint8_t* user_workspace(const caller& from);
@@ -152,12 +212,13 @@ struct vector_call {
 void run_elementwise(const vector_call& call);
 // A result without memory is the compare mask register.
 void run_compare(const vector_call& call);
-// The third source holds the bits; without memory, it is the compare mask register. With `one_repeat_of_bits`, every
-// repeat reads the first repeat's.
-void run_select(const vector_call& call, bool one_repeat_of_bits);
+
+// In the first mode, every repeat reads the first repeat's bits.
+enum class SELMODE : std::uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
+// The third source holds the bits; without memory, it is the compare mask register.
+void run_select(const vector_call& call, SELMODE mode);
 
 enum class lane_grouping : std::uint8_t { pair, block, repeat };
-enum class ReduceOrder : std::uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
 // The order matters only to the extremes of whole repeats.
 void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrder order);
 // The second source is the work buffer.

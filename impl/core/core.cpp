@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "impl/numeric/float16.h"
+
 namespace ulpgate {
 namespace {
 
@@ -24,11 +26,13 @@ core& core::current(const caller& from) {
 void instruction_trace::add(const instruction& step) { add_distinct(steps, step); }
 void instruction_trace::add(const padding_access& access) { add_distinct(overruns, access); }
 void instruction_trace::add(const narrowing_cast& cast) { add_distinct(narrowing_casts, cast); }
+void instruction_trace::add_staging(const call_site& site) { add_distinct(stagings, site); }
 
 void instruction_trace::merge(const instruction_trace& other) {
   for (const instruction& step : other.steps) add(step);
   for (const padding_access& access : other.overruns) add(access);
   for (const narrowing_cast& cast : other.narrowing_casts) add(cast);
+  for (const call_site& site : other.stagings) add_staging(site);
   longest_load = std::max(longest_load, other.longest_load);
   if (exhaustion.empty()) exhaustion = other.exhaustion;
   has_atomics = has_atomics || other.has_atomics;
@@ -37,12 +41,13 @@ void instruction_trace::merge(const instruction_trace& other) {
 
 instruction core::select(const call_kind& kind) const {
   instruction step = select_instruction(arch, registers.saturating, kind);
+  step.wraps = !registers.casts_saturate && step.code == opcode::cast && is_integer(step.type);
   const device_tables* captured = options.captured;
   for (std::size_t at = 0; captured != nullptr && at < captured->tables.size(); ++at) {
     if (captured->tables[at].first == step) step.captured = captured->tables[at].second.data();
   }
   if (trace != nullptr) trace->add(step);
-  if (options.lean != leaning::nearest && uncertain_steps(step) != 0) step.lean = options.lean;
+  if (options.perturbed != perturbation::none && uncertain_steps(step) != 0) step.perturbed = options.perturbed;
   return step;
 }
 
@@ -77,6 +82,35 @@ void check_tensor(const core& state, const caller& from, const char* role, const
   if (bytes > tensor.bytes) {
     fault(from, "{} is out of bounds: the call needs {} bytes and the tensor holds {}", role, bytes, tensor.bytes);
   }
+}
+
+void open_pipe(const caller& from, int arch, void* pipe) {
+  core& state = core::current(from);
+  if (arch != state.arch.id) fault(from, "the kernel was compiled for architecture {}", arch);
+  if (state.registers.pipe_is_open && state.registers.pipe != pipe)
+    fault(from, "only one TPipe may exist at a time; call Destroy on the other first");
+  state.memory.release_all();
+  state.queues.clear();
+  state.registers.pipe = pipe;
+  state.registers.pipe_is_open = true;
+}
+
+void close_pipe(void* pipe) noexcept {
+  if (core::running != nullptr && core::running->registers.pipe == pipe) core::running->registers.pipe_is_open = false;
+}
+
+void reset_registers(const caller& from) {
+  core& state = core::current(from);
+  state.registers.atomic = api::Copy;
+  if (state.arch.pipe_leaves == mask_left::reset) state.registers.mask = {};
+  if (!state.arch.pipe_resets_casts) return;
+  state.registers.dequantize_scale = half(1).bits();
+  state.registers.casts_saturate = true;
+}
+
+std::uint32_t& last_sum(const caller& from, dtype type) {
+  core& state = core::current(from);
+  return state.registers.sums[state.arch.total_reductions == workplace::registers && type == dtype::f16 ? 1 : 0];
 }
 
 std::int64_t block_index(const caller& from) { return core::current(from).block_index; }

@@ -10,7 +10,9 @@
 #include "impl/arch/selection.h"
 #include "impl/core/calls.h"
 #include "impl/core/launch.h"
+#include "impl/core/queues.h"
 #include "impl/core/unified_buffer.h"
+#include "impl/lanes/run_lanes.h"
 
 namespace ulpgate {
 
@@ -32,6 +34,7 @@ struct instruction_trace {
   std::vector<instruction> steps;
   std::vector<narrowing_cast> narrowing_casts;
   std::vector<padding_access> overruns;  // Past a global tensor's end, but within its allocation's padding.
+  std::vector<call_site> stagings;       // Selects that staged an operand over one of the kernel's buffers.
   std::string exhaustion;                // The first InitBuffer that did not fit, as its fault would read.
   std::int64_t longest_load = 0;         // In bytes.
   bool has_atomics = false;
@@ -40,6 +43,7 @@ struct instruction_trace {
   void add(const instruction& step);
   void add(const padding_access& access);
   void add(const narrowing_cast& cast);
+  void add_staging(const call_site& site);
   void merge(const instruction_trace& other);
 };
 
@@ -59,6 +63,7 @@ struct core {
   const architecture& arch;
   block_scheduler& scheduler;
   unified_buffer& memory;
+  queue_table& queues;
   std::int64_t block_index;
   std::int64_t block_count;
   const launch_options& options;

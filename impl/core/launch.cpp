@@ -1,5 +1,5 @@
 // Blocks run on threads, in order of their index. A block that waits at a barrier keeps its thread, and another
-// thread takes its place, so any number of blocks can wait and a kernel without barriers starts no extra thread.
+// thread takes its place, so all blocks can wait and a kernel without barriers starts no extra thread.
 // After a barrier, and from its first atomic copy on, a block runs only when all lower ones have stopped. Results then
 // do not depend on the threads.
 #include "impl/core/launch.h"
@@ -19,7 +19,6 @@
 namespace ulpgate {
 
 constexpr std::int64_t most_blocks = 65535;
-constexpr std::int64_t most_waiting_blocks = 1024;
 
 class block_scheduler {
  public:
@@ -42,7 +41,8 @@ class block_scheduler {
   }
 
   void wait_for_all(const caller& from, std::int64_t block, std::int64_t participants) {
-    if (blocks_ > most_waiting_blocks) fault(from, "at most {} blocks can wait at a barrier", most_waiting_blocks);
+    if (const int cores = options_.cores != 0 ? options_.cores : arch_.most_cores; blocks_ > cores)
+      fault(from, "{} blocks cannot all wait on {} cores, so a device would hang", blocks_, cores);
     if (participants < 0 || participants > blocks_)
       fault(from, "usedCores must be from 0 to {}, not {}", blocks_, participants);
     std::unique_lock lock(mutex_);
@@ -98,6 +98,7 @@ class block_scheduler {
 
   void work() {
     static thread_local unified_buffer memory;
+    static thread_local queue_table queues;
     const default_float_environment environment;
     std::unique_lock lock(mutex_);
     while (next_block_ < blocks_) {
@@ -105,6 +106,7 @@ class block_scheduler {
       core state{arch_,
                  *this,
                  memory,
+                 queues,
                  next_block_++,
                  blocks_,
                  options_,
@@ -124,6 +126,7 @@ class block_scheduler {
 
   std::exception_ptr run_block(core& state) {
     state.memory.restart(arch_.ub_bytes, arch_.stack_end);
+    state.queues.clear();
     core::running = &state;
     std::exception_ptr failure;
     try {
@@ -156,6 +159,17 @@ void core::wait_for_turn() const { scheduler.wait_for_turn(block_index); }
 void wait_for_all_blocks(const caller& from, std::int64_t participants) {
   const core& state = core::current(from);
   state.scheduler.wait_for_all(from, state.block_index, participants);
+}
+
+void wait_through_memory(const caller& from, const global_view& counters, const local_view& copy,
+                         std::int64_t participants) {
+  const core& state = core::current(from);
+  const std::int64_t bytes = block_bytes * (participants > 0 ? participants : state.block_count);
+  check_tensor(state, from, "ubWorkspace", copy, bytes);
+  if (bytes > counters.end)
+    fault(from, "gmWorkspace is out of bounds: the call needs {} bytes and it holds {}", bytes, counters.end);
+  fill_with_poison(copy.data, bytes);
+  wait_for_all_blocks(from, participants);
 }
 
 void launch_on(int arch, std::int64_t block_count, const std::function<void()>& kernel, const launch_options& options) {

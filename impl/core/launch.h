@@ -31,9 +31,10 @@ struct launch_options {
   std::string chip;              // A SoC name such as "Ascend910B3". It must have the kernel's architecture.
   std::optional<bool> saturate;  // Half results and casts to bf16. Unset means the chip's default.
   unsigned threads = 0;          // 0 means one per processor.
+  int cores = 0;                 // How many blocks can wait at SyncAll. 0 means the most that such a chip has.
   const device_tables* captured = nullptr;
   instruction_trace* trace = nullptr;
-  leaning lean = leaning::nearest;
+  perturbation perturbed = perturbation::none;
   std::optional<call_site> nearest_cast_at;  // The narrowing Casts of this line round to nearest even.
   const lane_interceptor* interceptor = nullptr;
   std::uint8_t* workspace = nullptr;  // What GetUserWorkspace returns.

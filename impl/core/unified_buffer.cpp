@@ -1,6 +1,7 @@
 #include "impl/core/unified_buffer.h"
 
 #include <algorithm>
+#include <cstring>
 #include <cwchar>
 
 #include "impl/core/core.h"
@@ -15,6 +16,11 @@ void fill_with_poison(std::byte* data, std::size_t bytes) {
   std::wmemset(reinterpret_cast<wchar_t*>(data), poison << 16 | poison, bytes / sizeof(wchar_t));
 }
 
+void fill_with(std::byte* data, std::int64_t bytes, const void* value, std::int64_t element_bytes) {
+  for (std::int64_t at = 0; at < bytes; at += element_bytes)
+    std::memcpy(data + at, value, std::min(element_bytes, bytes - at));
+}
+
 void unified_buffer::restart(std::uint32_t size, std::uint32_t stack_end) {
   blocks_.resize(std::max(blocks_.size(), size / sizeof(storage)));
   size_ = size;
@@ -25,8 +31,7 @@ void unified_buffer::restart(std::uint32_t size, std::uint32_t stack_end) {
 
 void unified_buffer::release_all() {
   top_ = 0;
-  buffers_.clear();
-  queues_.clear();
+  tags_.clear();
 }
 
 local_view unified_buffer::expose(std::uint32_t offset, std::uint32_t bytes, std::int32_t buffer_index) {
@@ -42,7 +47,7 @@ local_view unified_buffer::reserve(const caller& from, std::int64_t bytes) {
   const core& state = core::current(from);
   const bool tolerant = state.options.ignore_declared_sizes && state.trace != nullptr;
   if (bytes < (tolerant ? 0 : 1)) fault(from, "a buffer's length must be positive, not {}", bytes);
-  if (buffers_.size() == most_buffers) fault(from, "buffers are exhausted: a pipe has at most {}", most_buffers);
+  if (tags_.size() == most_buffers) fault(from, "buffers are exhausted: a pipe has at most {}", most_buffers);
   if (bytes > size_ - top_) {
     const std::string rule = fmt::format(
         "the unified buffer is exhausted: {} bytes are asked for, and {} of {} are left", bytes, size_ - top_, size_);
@@ -51,9 +56,29 @@ local_view unified_buffer::reserve(const caller& from, std::int64_t bytes) {
     bytes = size_ - top_;
   }
   const auto rounded = static_cast<std::uint32_t>(divide_up(bytes, block_bytes) * block_bytes);
-  buffers_.push_back({expose(top_, rounded, static_cast<std::int32_t>(buffers_.size())), usage::free, 0});
+  const local_view buffer = expose(top_, rounded, static_cast<std::int32_t>(tags_.size()));
+  tags_.push_back(-1);
   top_ += rounded;
-  return buffers_.back().whole;
+  return buffer;
+}
+
+local_view unified_buffer::place(const caller& from, std::int64_t address, std::int64_t bytes) {
+  if (address % block_bytes != 0)
+    fault(from, "the address must be aligned to {} bytes, but is {}", block_bytes, address);
+  if (bytes <= 0 || bytes % block_bytes != 0)
+    fault(from, "the tensor must fill a positive multiple of {} bytes, not {}", block_bytes, bytes);
+  if (address + bytes > size_)
+    fault(from, "the tensor ends at byte {}, and the unified buffer has {}", address + bytes, size_);
+  return expose(address, bytes, -1);
+}
+
+local_view unified_buffer::held_part(std::uint32_t offset, std::uint32_t bytes) {
+  return offset >= poisoned_ ? local_view{} : expose(offset, std::min(bytes, poisoned_ - offset), -1);
+}
+
+std::int32_t& unified_buffer::tag_of(const caller& from, const local_view& tensor) {
+  if (tensor.buffer < 0 || tensor.buffer >= std::ssize(tags_)) fault(from, "only a tensor of a pipe has a tag");
+  return tags_[tensor.buffer];
 }
 
 local_view unified_buffer::stack(const caller& from) {
@@ -61,101 +86,24 @@ local_view unified_buffer::stack(const caller& from) {
   return expose(top_, stack_end_ - top_, -1);
 }
 
-int unified_buffer::add_queue(const caller& from, int depth, std::int64_t buffers, std::int64_t bytes) {
-  if (buffers <= 0) fault(from, "a queue needs at least one buffer, not {}", buffers);
-  const auto first = static_cast<int>(buffers_.size());
-  for (std::int64_t index = 0; index < buffers; ++index) reserve(from, bytes);
-  queues_.push_back({first, static_cast<int>(buffers), depth, 0, 0});
-  return static_cast<int>(queues_.size()) - 1;
+local_view reserve_buffer(const caller& from, TPosition position, std::int64_t bytes) {
+  local_view buffer = core::current(from).memory.reserve(from, bytes);
+  buffer.position = position;
+  return buffer;
 }
 
-unified_buffer::queue_state& unified_buffer::queue_at(const caller& from, int queue) {
-  if (queue < 0 || queue >= std::ssize(queues_)) fault(from, "the queue has no buffers: call InitBuffer first");
-  return queues_[queue];
+local_view place_tensor(const caller& from, TPosition position, std::int64_t address, std::int64_t bytes) {
+  if (position == TPosition::GM || position == TPosition::MAX)
+    fault(from, "the position must be VECIN, VECOUT or VECCALC");
+  local_view tensor = core::current(from).memory.place(from, address, bytes);
+  tensor.position = position;
+  return tensor;
 }
 
-unified_buffer::buffer& unified_buffer::held_buffer(const caller& from, int queue, const local_view& tensor) {
-  const queue_state& state = queue_at(from, queue);
-  if (tensor.buffer < state.first || tensor.buffer >= state.first + state.count) {
-    fault(from, "the tensor does not belong to this queue");
-  }
-  buffer& found = buffers_[tensor.buffer];
-  if (found.state == usage::free) fault(from, "the tensor has already been freed to its queue");
-  if (found.state == usage::queued) fault(from, "the tensor is still in the queue: call DeQue first");
-  return found;
-}
-
-local_view unified_buffer::allocate(const caller& from, int queue) {
-  queue_state& state = queue_at(from, queue);
-  for (int tried = 0; tried < state.count; ++tried) {
-    buffer& candidate = buffers_[state.first + state.next];
-    state.next = (state.next + 1) % state.count;
-    if (candidate.state == usage::free) {
-      candidate.state = usage::held;
-      return candidate.whole;
-    }
-  }
-  fault(from, "the queue has no free buffer: all {} are in use", state.count);
-}
-
-void unified_buffer::enqueue(const caller& from, int queue, const local_view& tensor) {
-  buffer& entry = held_buffer(from, queue, tensor);
-  queue_state& state = queues_[queue];
-  if (state.waiting == state.depth) fault(from, "the queue is full: its depth is {}", state.depth);
-  ++state.waiting;
-  entry.state = usage::queued;
-  entry.queued_at = enqueued_++;
-}
-
-local_view unified_buffer::dequeue(const caller& from, int queue) {
-  queue_state& state = queue_at(from, queue);
-  if (state.waiting == 0) fault(from, "the queue is empty");
-  const auto first = buffers_.begin() + state.first;
-  buffer& oldest = *std::ranges::min_element(first, first + state.count, {}, [](const buffer& entry) {
-    return entry.state == usage::queued ? entry.queued_at : UINT64_MAX;
-  });
-  --state.waiting;
-  oldest.state = usage::held;
-  return oldest.whole;
-}
-
-void unified_buffer::release(const caller& from, int queue, const local_view& tensor) {
-  held_buffer(from, queue, tensor).state = usage::free;
-}
-
-queue_status unified_buffer::status(const caller& from, int queue) {
-  const queue_state& state = queue_at(from, queue);
-  const auto first = buffers_.begin() + state.first;
-  return {state.waiting, std::ranges::count(first, first + state.count, usage::free, &buffer::state) != 0};
-}
-
-queue_status status_of_queue(const caller& from, int queue) { return core::current(from).memory.status(from, queue); }
-
-void open_pipe(const caller& from, int arch, void* pipe) {
-  core& state = core::current(from);
-  if (arch != state.arch.id) fault(from, "the kernel was compiled for architecture {}", arch);
-  state.memory.release_all();
-  state.registers.pipe = pipe;
-}
-
-local_view reserve_buffer(const caller& from, std::int64_t bytes) {
-  return core::current(from).memory.reserve(from, bytes);
-}
 local_view stack_buffer(const caller& from) { return core::current(from).memory.stack(from); }
 
-int reserve_queue(const caller& from, int depth, std::int64_t buffers, std::int64_t bytes) {
-  return core::current(from).memory.add_queue(from, depth, buffers, bytes);
-}
-
-local_view allocate_tensor(const caller& from, int queue) { return core::current(from).memory.allocate(from, queue); }
-local_view dequeue_tensor(const caller& from, int queue) { return core::current(from).memory.dequeue(from, queue); }
-
-void enqueue_tensor(const caller& from, int queue, const local_view& tensor) {
-  core::current(from).memory.enqueue(from, queue, tensor);
-}
-
-void free_tensor(const caller& from, int queue, const local_view& tensor) {
-  core::current(from).memory.release(from, queue, tensor);
+std::int32_t& user_tag(const caller& from, const local_view& tensor) {
+  return core::current(from).memory.tag_of(from, tensor);
 }
 
 }  // namespace ulpgate

@@ -1,4 +1,4 @@
-// A core's local memory: one bump allocator, and the queues that hand its buffers out.
+// A core's local memory: one bump allocator, and the stack that follows its buffers.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@ namespace ulpgate {
 constexpr std::uint16_t poison = 0x7fd5;
 
 void fill_with_poison(std::byte* data, std::size_t bytes);
+void fill_with(std::byte* data, std::int64_t bytes, const void* value, std::int64_t element_bytes);
 
 class unified_buffer {
  public:
@@ -29,41 +30,22 @@ class unified_buffer {
   }
 
   local_view reserve(const caller& from, std::int64_t bytes);
+  local_view place(const caller& from, std::int64_t address, std::int64_t bytes);
   local_view stack(const caller& from);
-
-  int add_queue(const caller& from, int depth, std::int64_t buffers, std::int64_t bytes);
-  local_view allocate(const caller& from, int queue);
-  void enqueue(const caller& from, int queue, const local_view& tensor);
-  local_view dequeue(const caller& from, int queue);
-  void release(const caller& from, int queue, const local_view& tensor);
-  queue_status status(const caller& from, int queue);
+  // What the kernel holds of these bytes, if it has reached them at all.
+  local_view held_part(std::uint32_t offset, std::uint32_t bytes);
+  bool is_reserved(std::uint32_t offset) const { return offset < top_; }
+  std::int32_t& tag_of(const caller& from, const local_view& tensor);
 
  private:
-  enum class usage : std::uint8_t { free, held, queued };
-  struct buffer {
-    local_view whole;
-    usage state;
-    std::uint64_t queued_at;
-  };
-  struct queue_state {
-    int first;
-    int count;
-    int depth;
-    int next;
-    int waiting;
-  };
   struct alignas(64) storage {
     std::byte bytes[64];
   };
 
   local_view expose(std::uint32_t offset, std::uint32_t bytes, std::int32_t buffer_index);
-  queue_state& queue_at(const caller& from, int queue);
-  buffer& held_buffer(const caller& from, int queue, const local_view& tensor);
 
   std::vector<storage> blocks_;
-  std::vector<buffer> buffers_;
-  std::vector<queue_state> queues_;
-  std::uint64_t enqueued_ = 0;
+  std::vector<std::int32_t> tags_;  // One for each buffer.
   std::uint32_t size_ = 0;
   std::uint32_t stack_end_ = 0;
   std::uint32_t top_ = 0;

@@ -7,6 +7,7 @@
 #include "ascendc/compare_select.h"
 #include "ascendc/data_copy.h"
 #include "ascendc/math.h"
+#include "ascendc/operators.h"
 #include "ascendc/pipe.h"
 #include "ascendc/rearranging.h"
 #include "ascendc/reductions.h"

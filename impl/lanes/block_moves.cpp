@@ -1,7 +1,7 @@
 // Built once per instruction set.
 #include "impl/lanes/block_moves.h"
 
-#include "impl/arch/api.h"
+#include "impl/isa/vector_unit.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "impl/lanes/block_moves.cpp"

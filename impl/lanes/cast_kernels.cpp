@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <stdexcept>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "impl/lanes/cast_kernels.cpp"
@@ -164,7 +165,8 @@ void from_float(const instruction& step, const lane_job& job) {
       case dtype::u8: return whole_to_integer<std::uint8_t>(second);
       case dtype::i16: return whole_to_integer<std::int16_t>(second);
       case dtype::i32: return whole_to_integer<std::int32_t>(second);
-      default: return whole_to_int64(second);
+      case dtype::i64: return whole_to_int64(second);
+      default: throw std::logic_error("no such cast from a float");
     }
   });
 }
@@ -225,10 +227,11 @@ void cast_kernel(const instruction& step, const lane_job& job) {
       }
       if (step.type == dtype::i16) return between_integers<std::int16_t, std::int32_t>(job);
       return between_integers<std::int64_t, std::int32_t>(job);
-    default:
+    case dtype::i64:
       if (step.type == dtype::i32) return between_integers<std::int32_t, std::int64_t>(job);
       return transform_values<std::uint32_t, std::int64_t, 1>(
           job, [mode = step.mode](std::int64_t x) HWY_ATTR { return convert_integer(binary32, x, mode); });
+    default: throw std::logic_error("no cast from this type");
   }
 }
 

@@ -49,6 +49,15 @@ void cast_to(dtype source, const lane_job& job) {
   });
 }
 
+template <class T>
+void multiply_add(const lane_job job) {
+  const auto operand = [&](int position, std::size_t lane) {
+    return static_cast<const T*>(job.sources[position])[lane & job.index_masks[position]];
+  };
+  for (std::size_t lane = 0; lane < job.count; ++lane)
+    static_cast<T*>(job.result)[lane] = static_cast<T>(1U * operand(0, lane) * operand(1, lane) + operand(2, lane));
+}
+
 // These give the same bits for signed and unsigned operands.
 template <class T>
 void run_modular(opcode code, const lane_job& job) {
@@ -60,6 +69,8 @@ void run_modular(opcode code, const lane_job& job) {
     case opcode::add: return ULPGATE_BINARY(a + b);
     case opcode::sub: return ULPGATE_BINARY(a - b);
     case opcode::mul: return ULPGATE_BINARY(1U * a * b);
+    case opcode::multiply_add:
+    case opcode::fused_multiply_add: return multiply_add<T>(job);
     case opcode::bit_and: return ULPGATE_BINARY(a & b);
     case opcode::bit_or: return ULPGATE_BINARY(a | b);
     case opcode::shift_left: return ULPGATE_BINARY(b < 8 * sizeof(T) ? (1U * a) << b : 0);

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "impl/lanes/instruction.h"
+#include "impl/lanes/run_lanes.h"
 
 namespace ulpgate {
 
@@ -23,7 +23,8 @@ void run_cast_kernel(const instruction& step, const lane_job& job);
 void run_mask_kernel(const instruction& step, const lane_job& job);
 void run_compound_kernel(const instruction& step, const lane_job& job);
 
-// As run_lanes, for an instruction that does not round to nearest.
-void run_leaning(const instruction& step, void* result, const lane_sources& sources, std::size_t count);
+// As run_lanes, for a cast that wraps, and for an instruction that does not round to nearest.
+void run_wrapping_cast(const instruction& step, void* result, const lane_source& source, std::size_t count);
+void run_perturbed(const instruction& step, void* result, const lane_sources& sources, std::size_t count);
 
 }  // namespace ulpgate

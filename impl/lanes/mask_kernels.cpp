@@ -21,8 +21,9 @@ HWY_INLINE float_mask compared(const instruction& step, floats a, floats b) {
     case CMPMODE::EQ: return hn::Eq(a, b);
     case CMPMODE::LE: return hn::Le(a, b);
     case CMPMODE::GE: return hn::Ge(a, b);
-    default: return step.nan_is_unequal ? hn::Not(hn::Eq(a, b)) : hn::Or(hn::Lt(a, b), hn::Gt(a, b));
+    case CMPMODE::NE: break;
   }
+  return step.nan_is_unequal ? hn::Not(hn::Eq(a, b)) : hn::Or(hn::Lt(a, b), hn::Gt(a, b));
 }
 
 template <class T>

@@ -6,17 +6,16 @@
 #include <numeric>
 #include <vector>
 
-#include "impl/lanes/instruction.h"
 #include "impl/lanes/kernel.h"
+#include "impl/lanes/run_lanes.h"
 
 namespace ulpgate {
 namespace {
 
 constexpr std::size_t group_capacity = 2 * lane_group * sizeof(std::uint64_t);
 
-// Exp and Ln are computed in double lanes, which is slower than looking up all 65,536 results for half, or for the
-// floats that a kernel has widened from bf16.
-// So are the last three, but only for half.
+// For half, a table of all 65,536 results is faster than computing these. The first four work in double lanes, so for
+// them a table also pays for the floats that a kernel has widened from bf16.
 constexpr std::array tabulated{opcode::exp,
                                opcode::ln,
                                opcode::exp_subnormal,
@@ -112,7 +111,8 @@ void fill_group(std::byte* group, const void* value, std::size_t size) {
 }  // namespace
 
 void run_lanes(const instruction& step, void* result, const lane_sources& sources, std::size_t count) {
-  if (step.lean != leaning::nearest) return run_leaning(step, result, sources, count);
+  if (step.perturbed != perturbation::none) return run_perturbed(step, result, sources, count);
+  if (step.wraps) return run_wrapping_cast(step, result, sources[0], count);
   if (step.rectify) {
     instruction first = step;
     first.rectify = false;

@@ -111,7 +111,8 @@ constexpr auto visit_integer(dtype type, Visitor&& visitor) {
     case dtype::i32: return visitor(type_tag<std::int32_t>{});
     case dtype::u32: return visitor(type_tag<std::uint32_t>{});
     case dtype::i64: return visitor(type_tag<std::int64_t>{});
-    default: return visitor(type_tag<std::uint64_t>{});
+    case dtype::u64: return visitor(type_tag<std::uint64_t>{});
+    default: __builtin_trap();
   }
 }
 

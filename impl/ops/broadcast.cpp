@@ -18,11 +18,23 @@ void run_broadcast(const broadcast_call& call) {
     fault(call.from, "the shape {}x{} cannot be broadcast to {}x{}", source_rows, source_columns, rows, columns);
   }
   const auto size = static_cast<std::int64_t>(size_of(call.type));
-  if (!state.arch.register_based && source_rows != rows && source_columns != 1 && columns * size % block_bytes != 0) {
-    fault(call.from, "a row that is repeated must be aligned to {} bytes, but has {}", block_bytes, columns * size);
+  const std::int64_t source_count = source_rows * source_columns;
+  local_view scratch;
+  if (works_in_memory(state)) {
+    const bool repeats_rows = source_rows != rows && source_count != 1;
+    const bool is_trivial = source_count == 1 || source_count == rows * columns;
+    if (!is_trivial && repeats_rows != (call.axis == 0)) fault(call.from, "axis must be the dimension of size 1");
+    if (repeats_rows && columns * size % block_bytes != 0)
+      fault(call.from, "a row that is repeated must be aligned to {} bytes, but has {}", block_bytes, columns * size);
+    const scratch_sizes sizes = broadcast_scratch(state.arch.id, {source_count, source_columns, rows, columns}, size);
+    if (sizes.smallest != 0) scratch = scratch_or_stack(state, call.from, call.scratch, sizes.smallest);
+    scratch.bytes = std::min(scratch.bytes, sizes.largest);
   }
-  check_tensors(state, call.from, {{"dstLocal", &call.result, rows * columns * size}},
-                {{"srcLocal", &call.source, source_rows * source_columns * size}});
+  check_tensors(state, call.from,
+                {{"dstLocal", &call.result, rows * columns * size},
+                 {"sharedTmpBuffer", scratch.bytes != 0 ? &scratch : nullptr, scratch.bytes}},
+                {{"srcLocal", &call.source, source_count * size}});
+  if (scratch.bytes != 0) fill_with_poison(scratch.data, scratch.bytes);
   for (std::int64_t row = 0; row < rows; ++row) {
     const std::byte* values = call.source.data + (source_rows == 1 ? 0 : row) * source_columns * size;
     state.run(state.select({api::Copy, call.type, call.type}), call.result.data + row * columns * size,

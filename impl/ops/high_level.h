@@ -3,20 +3,32 @@
 
 #include <cstdint>
 
+#include "impl/arch/architecture.h"
 #include "impl/core/calls.h"
 
 namespace ulpgate {
 
-// Trunc, Tanh and the other functions of one input.
+struct math_options {
+  dtype type;
+  bool reuse_source = false;
+  bool precise = false;  // Tanh's SUBSECTION_COMPENSATION, or Gelu's highPrecision.
+};
+
+// A function of one input says how an architecture computes it. Each is defined in math/ or activation/.
+struct math_recipe;
+using math_function = math_recipe(const architecture& arch, const math_options& options);
+namespace recipes {
+math_function Trunc, Floor, Ceil, Round, Sign, Log, Tanh, Sigmoid, Silu, Sin, Cos, Erf, Gelu;
+}
+
 struct math_call {
   caller from;
-  api function;
-  dtype type;
+  math_function& function;
+  math_options options;
   local_view result;
   local_view source;
   const local_view* scratch;
   std::int64_t count;
-  bool precise = false;  // Tanh's SUBSECTION_COMPENSATION, or Gelu's highPrecision.
 };
 void run_math(const math_call& call);
 
@@ -29,6 +41,7 @@ struct broadcast_call {
   const std::uint32_t* source_shape;
   int rank;
   int axis;
+  const local_view* scratch;
 };
 void run_broadcast(const broadcast_call& call);
 
@@ -86,8 +99,9 @@ struct scratch_sizes {
   std::uint32_t smallest;
 };
 // How many times the source's size a function of one input can use.
-std::uint32_t math_scratch_factor(api function, std::uint32_t type_size, bool reuse_source);
-scratch_sizes math_scratch(api function, std::int64_t count, std::uint32_t type_size, bool reuse_source);
+std::uint32_t math_scratch_factor(math_function& function, std::uint32_t type_size, bool reuse_source);
+scratch_sizes math_scratch(math_function& function, std::int64_t count, std::uint32_t type_size, bool reuse_source);
+std::uint32_t round_scratch_factor(int arch, std::uint32_t type_size);
 scratch_sizes round_scratch(int arch, std::int64_t count, std::uint32_t type_size);
 struct broadcast_extents {
   std::int64_t source_count;
@@ -96,9 +110,9 @@ struct broadcast_extents {
   std::int64_t columns;
 };
 scratch_sizes broadcast_scratch(int arch, const broadcast_extents& extents, std::uint32_t type_size);
+scratch_sizes gelu_scratch(std::int64_t count);
 scratch_sizes clamp_scratch(std::int64_t count, std::uint32_t type_size);
-scratch_sizes welford_update_scratch(bool register_based, std::int64_t count, std::uint32_t type_size,
-                                     bool reuse_source);
-scratch_sizes welford_finalize_scratch(bool register_based, std::int64_t length);
+scratch_sizes welford_update_scratch(workplace library, std::int64_t count, std::uint32_t type_size, bool reuse_source);
+scratch_sizes welford_finalize_scratch(workplace library, std::int64_t length);
 
 }  // namespace ulpgate

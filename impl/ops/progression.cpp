@@ -18,15 +18,38 @@ T term(T first, T difference, std::int64_t index) {
   }
 }
 
+// Scalar stores write the first block, or with a bit mask the first repeat. Then come the other blocks of that repeat,
+// and then the other repeats.
+void leave_mask_of_last_step(core& state, const vector_call& call, const lane_plan& plan, const mask_register& before) {
+  const bool is_counted = call.lanes.form == call_form::count;
+  if (!is_counted && plan.repeats > 1) return;  // The given mask.
+  state.registers.mask = before;
+  const int per_block = plan.lanes_per_repeat / blocks_per_repeat;
+  const std::int64_t count = plan.lane_count();
+  const bool is_stored = is_counted ? count <= per_block : count == per_block || call.lanes.form == call_form::bit_mask;
+  if (is_stored) return;
+  if (call.kind.function == api::ArithProgression && plan.repeats > 1 && plan.last == plan.most)
+    return leave_mask(state, mask_left::all_lanes);
+  leave_mask(state, mask_left::last_repeat, count, plan.repeats > 1 ? plan.lanes_per_repeat : per_block);
+}
+
 template <class T>
 void progress(core& state, const vector_call& call) {
   constexpr int per_block = block_bytes / sizeof(T);
   constexpr int per_repeat = repeat_bytes / sizeof(T);
-  const lane_plan plan = plan_lanes(state, call);
+  const mask_register before = state.registers.mask;
+  lane_plan plan = plan_lanes(state, call);
   const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
   check_tensor(state, call.from, "dst", call.result.tensor, result.reach(plan));
   const T first = *static_cast<const T*>(call.sources[0].scalar);
   const T difference = *static_cast<const T*>(call.sources[1].scalar);
+  if (static_cast<float>(difference) < 0) fault(call.from, "diffValue must not be negative");
+  if (shares_mask_register(state)) {
+    // Past its first block, ArithProgression writes whole blocks.
+    if (call.kind.function == api::ArithProgression && call.lanes.count > per_block)
+      plan = counted_plan(divide_up(call.lanes.count, per_block) * per_block, per_repeat);
+    leave_mask_of_last_step(state, call, plan, before);
+  }
   const instruction add = state.select({api::Add, call.kind.type, call.kind.type});
   const auto advance = [&](T* to, const T* from, int lanes) {
     const T step = term(T{0}, difference, lanes);
@@ -34,7 +57,7 @@ void progress(core& state, const vector_call& call) {
   };
 
   T terms[per_repeat];
-  if (state.arch.register_based) {  // The product is rounded to T.
+  if (!works_in_memory(state)) {  // The product is rounded to T.
     for (int lane = 0; lane < per_repeat; ++lane) terms[lane] = term(first, term(T{0}, difference, lane), 1);
   } else {
     const int computed = call.lanes.form == call_form::bit_mask ? per_repeat : per_block;

@@ -3,8 +3,8 @@
 
 #include <initializer_list>
 
-#include "impl/core/addressing.h"
 #include "impl/ops/high_level.h"
+#include "impl/vector/addressing.h"
 
 namespace ulpgate {
 
@@ -40,8 +40,11 @@ inline local_view scratch_or_stack(core& state, const caller& from, const local_
   return scratch;
 }
 
-// The library's sequences end by restoring the mask on the architectures where level 2 does.
-inline void finish_sequence(core& state) { leave_mask_after_count(state, 0, 1); }
+inline bool works_in_memory(const core& state) { return state.arch.library == workplace::memory; }
+
+inline void finish_sequence(core& state) {
+  if (shares_mask_register(state)) leave_mask(state, mask_left::reset);
+}
 
 inline void cast_lanes(const core& state, dtype to, dtype from, RoundMode mode, void* result, const void* source,
                        std::size_t count) {

@@ -1,10 +1,10 @@
 // The Ascend C API with its checks on. Built once for each of two architectures.
 #include <algorithm>
 
-#include "impl/lanes/instruction.h"
-#include "impl/ops/lerp_kernel.h"
+#include "impl/lanes/run_lanes.h"
 #include "ulpgate/launch.h"
 #include "validation/bench/bench.h"
+#include "validation/suite/lerp_kernel.h"
 
 namespace ulpgate::bench {
 namespace {
@@ -72,7 +72,7 @@ void add_lerp(const position& where, std::size_t count) {
       T* values = t.emplace_back(count).data();
       for (std::size_t at = 0; at < count; ++at) values[at] = drawn[(at + 1000 * t.size()) % tile] / 10;
     }
-    constexpr bool fused = target.register_based;
+    constexpr bool fused = target.fuses_multiply_add;
     const lerp_tiling tiling = tile_lerp(count, sizeof(T), 1, target.tiling_ub_bytes, fused);
     const auto kernel = [&] {
       lerp_kernel<T, fused>(t[0].address(), t[1].address(), t[2].address(), t[3].address(), tiling).run();
@@ -101,7 +101,7 @@ void add_welford() {
 void add_call_forms() {
   const auto add_form = [](const std::string& row, int elements, auto call) {
     add_call<float>({"Add f32", row, std::to_string(target.id)}, elements, call);
-    if (!target.register_based) return;
+    if (!target.is_regbase) return;
     add_call<float>({"Add f32", row, "Bare lanes", true}, elements, [elements](const auto& t) {
       run_lanes({opcode::add}, t.y.GetPhyAddr(), {{{t.a.GetPhyAddr()}, {t.b.GetPhyAddr()}}}, elements);
     });

@@ -73,7 +73,8 @@ std::string types_of(const architecture& arch, api function) {
   std::string text;
   for (int number = 0; number < dtype_count; ++number) {
     const auto type = static_cast<dtype>(number);
-    const bool has_masks = is_high_level(function) || arch.accepts(function, type, call_form::bit_mask);
+    const bool has_masks =
+        api_rows[static_cast<int>(function)].is_high_level || arch.accepts(function, type, call_form::bit_mask);
     if (arch.accepts(function, type)) text += fmt::format("{}{} ", name_of(type), has_masks ? "" : "*");
   }
   return text;
@@ -89,13 +90,10 @@ std::string casts_of(const architecture& arch, dtype from) {
 }
 
 std::string api_list(const cell_filter& filter) {
-#define ULPGATE_NAMES(name, others) {#name, others},
-  constexpr const char* names[][2] = {ULPGATE_FOR_EACH_API(ULPGATE_NAMES)};
-#undef ULPGATE_NAMES
   text_table table{{"function", "architectures", "types; * only with a count"}};
   text_table related{{"function", "others with its types"}};
   for (int number = 0; number < api_count; ++number) {
-    const auto [name, others] = names[number];
+    const auto [name, others, is_high_level] = api_rows[number];
     add_rows(table, name, filter, [&](const architecture& arch) { return types_of(arch, static_cast<api>(number)); });
     if (*others != '\0') related.push_back({name, others});
   }

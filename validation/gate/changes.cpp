@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "validation/report/text.h"
+#include "validation/gate/commands.h"
 
 namespace ulpgate {
 namespace {

@@ -7,7 +7,7 @@
 #include "validation/criteria/objections.h"
 #include "validation/gate/changes.h"
 #include "validation/gate/coverage.h"
-#include "validation/report/text.h"
+#include "validation/gate/commands.h"
 
 namespace ulpgate {
 namespace {

@@ -318,7 +318,7 @@ working_precision experiment::working() const {
 std::vector<launch_variation> experiment::variations() const {
   std::vector<launch_variation> all;
   if (summary_of(*op.arch, runner.trace()).uncertain_steps != 0)
-    all = {{.lean = leaning::down}, {.lean = leaning::up}, {.lean = leaning::at_random}};
+    all = {{.perturbed = perturbation::down}, {.perturbed = perturbation::up}, {.perturbed = perturbation::at_random}};
   for (const narrowing_cast& cast : runner.trace().narrowing_casts) {
     if (is_directed(cast)) all.push_back({.nearest_cast_at = cast.site});
   }

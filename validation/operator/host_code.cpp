@@ -140,7 +140,7 @@ std::vector<fs::path> sources_in(const fs::path& folder, const architecture* arc
   if (arch == nullptr) return found;
   std::vector<std::string> own{fmt::format("arch{}", arch->id / 100)};
   if (arch->id == 2201) own.emplace_back("arch32");
-  if (arch->register_based) own.emplace_back("arch35");
+  if (arch->is_regbase) own.emplace_back("arch35");
   const auto present =
       std::ranges::find_if(own, [&](const std::string& name) { return fs::is_directory(folder / name); });
   if (present != own.end()) std::ranges::copy(sources_directly_in(folder / *present), std::back_inserter(found));

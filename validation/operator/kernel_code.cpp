@@ -50,7 +50,7 @@ fs::path entry_file(const signature& op, const fs::path& folder) {
   std::vector<fs::path> sources = sources_in(folder, op.arch);
   std::ranges::reverse(sources);  // The architecture's own come first.
   const std::string named = op.config != nullptr ? op.config->file : "";
-  for (const std::string& stem : {named, op.key.op + (op.arch->register_based ? "_apt" : ""), op.key.op}) {
+  for (const std::string& stem : {named, op.key.op + (op.arch->is_regbase ? "_apt" : ""), op.key.op}) {
     auto found = std::ranges::find(sources, stem, [](const fs::path& source) { return source.stem().string(); });
     if (found == sources.end())
       found = std::ranges::find(sources, folded(stem),

@@ -150,7 +150,7 @@ gert::TilingContext launcher::tiled(operator_call_data& call) const {
     throw refused_call(fmt::format("{} refuses {}{}", function, call.text(), logged.empty() ? "" : ": " + logged));
   };
   const architecture& arch = *op_.arch;
-  tiling_platform() = {arch.id, arch.register_based, static_cast<std::uint32_t>(call.cores), arch.tiling_ub_bytes,
+  tiling_platform() = {arch.id, arch.is_regbase, static_cast<std::uint32_t>(call.cores), arch.tiling_ub_bytes,
                        arch.system_workspace_bytes};
 
   gert::InferShapeContext shapes{
@@ -272,8 +272,9 @@ void launcher::launch(operator_call_data& call, const gert::TilingContext& tilin
                     "the kernel", occasion, [&] { entry(addresses.data()); }, core::running->block_index);
               },
               {.threads = 1,
+               .cores = call.cores,
                .trace = &seen,
-               .lean = variation.lean,
+               .perturbed = variation.perturbed,
                .nearest_cast_at = variation.nearest_cast_at,
                .workspace = addresses.end()[-2],
                .ignore_declared_sizes = true});
@@ -342,6 +343,11 @@ void launcher::describe(operator_record& record) const {
     record.notes.push_back(fmt::format("{}:{} {} past the end of a global tensor, within its allocation's padding",
                                        std::filesystem::path(site.file).filename().string(), site.line,
                                        writes ? "writes" : "reads"));
+  }
+  for (const call_site& site : trace_.stagings) {
+    record.notes.push_back(fmt::format(
+        "{}:{} stages an operand of Select at byte {} of the unified buffer, inside one of the kernel's buffers",
+        std::filesystem::path(site.file).filename().string(), site.line, op_.arch->staging_offset));
   }
   if (trace_.has_atomics)
     record.notes.emplace_back(

@@ -39,10 +39,10 @@ class refused_call : public std::runtime_error {
 
 // A launch that is run only to compare its results with the plain one's.
 struct launch_variation {
-  leaning lean = leaning::nearest;
+  perturbation perturbed = perturbation::none;
   std::optional<call_site> nearest_cast_at;
 
-  bool is_plain() const { return lean == leaning::nearest && !nearest_cast_at; }
+  bool is_plain() const { return perturbed == perturbation::none && !nearest_cast_at; }
 };
 
 class launcher {

@@ -104,7 +104,7 @@ class output_scorer {
   void estimate_device() {
     std::size_t way = 0;
     for (const varied_results& varied : samples_.variations) {
-      if (varied.variation.lean == leaning::nearest) continue;
+      if (varied.variation.perturbed == perturbation::none) continue;
       const stored_rows rows = rows_of(samples_, varied.results, {});
       if (!record().spread) record().spread.emplace();
       record().spread.value().at(way++) =

@@ -3,6 +3,7 @@
 
 #include "page_sources.h"
 #include "validation/files/json.h"
+#include "validation/gate/commands.h"
 #include "validation/report/report.h"
 #include "validation/report/text.h"
 #include "validation/score/encoding.h"

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "validation/files/names.h"
-#include "validation/score/encoding.h"
 
 namespace ulpgate {
 
@@ -51,28 +50,6 @@ std::vector<std::string> distinct(const results& run, std::string cell_key::*par
   return names;
 }
 
-namespace {
-std::string selection(const cell_key& key) {
-  return fmt::format("--op {} --dtype {} --arch {} --variant {}", shell_word(key.op), shell_word(key.dtype),
-                     shell_word(key.arch), shell_word(key.variant));
-}
-}  // namespace
-
-std::string run_command(const cell& one, std::string_view depth) {
-  if (one.record) return one.record->command + (depth == "full" ? " --depth full" : "");
-  return fmt::format("ulpgate run {} --depth {}", selection(one.key), depth);
-}
-
-std::string reproduce_command(const cell& one, const std::optional<element>& found, std::string_view depth) {
-  if (!found || one.record) return run_command(one, depth);
-  if (one.is_series)
-    return fmt::format("ulpgate explain {} --depth {} --sample {}", selection(one.key), depth, found->index);
-  std::string command = "ulpgate explain " + selection(one.key);
-  for (std::size_t at = 0; at < found->inputs.size(); ++at)
-    command += " " + hex_of(one.input_type(at), found->inputs[at]);
-  return command;
-}
-
 std::string_view meaning_of(evidence grade) {
   constexpr std::string_view meanings[] = {
       "The bits follow from the vendor's documentation or source and IEEE 754. They were not checked on a device.",
@@ -96,6 +73,8 @@ std::span<const trait_text> trait_texts() {
       {"via_float", "via float", "The values are widened, computed in float and rounded to nearest even."},
       {"through_int32", "through int32", "The value is cast to int32 and back, so large values and NaN are lost."},
       {"sum_trees", "summation order: trees", "Adjacent pairs are added, level by level, within and across repeats."},
+      {"sum_tail_last", "summation order: tail last",
+       "The full repeats are added by trees, and the sum of the remaining values is added last."},
       {"sum_in_sequence", "summation order: in sequence",
        "Each repeat is summed by a tree, and the repeats one after another."},
       {"sum_lane_wise", "summation order: lane-wise", "Two to four repeats are added lane by lane before the tree."},

@@ -1,4 +1,4 @@
-// Phrases that the terminal, the pages and the gate share.
+// Phrases that the terminal and the pages share.
 #pragma once
 
 #include <span>
@@ -20,10 +20,6 @@ const cell* representative(const results& run, std::string_view op, std::string_
 
 // In order of first appearance; dtypes have the floats first.
 std::vector<std::string> distinct(const results& run, std::string cell_key::*part);
-
-std::string run_command(const cell& one, std::string_view depth);
-// Shows the one input where there is one, and otherwise measures the cell again.
-std::string reproduce_command(const cell& one, const std::optional<element>& found, std::string_view depth);
 
 std::string_view meaning_of(evidence grade);
 

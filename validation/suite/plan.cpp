@@ -22,10 +22,11 @@ class tile_runner {
         tensors_(is_complex(call.source) ? 1 : inputs),
         work_{.setting = call.setting} {
     const caller from{"InitBuffer", call_site::here()};
-    for (std::size_t at = 0; at < tensors_; ++at) work_.inputs[at] = reserve_buffer(from, tile_bytes);
-    work_.result = reserve_buffer(from, tile_bytes);
-    work_.scratch = reserve_buffer(from, 256);
-    if (via_float_) narrow_ = reserve_buffer(from, tile_bytes / 2);
+    for (std::size_t at = 0; at < tensors_; ++at)
+      work_.inputs[at] = reserve_buffer(from, TPosition::VECCALC, tile_bytes);
+    work_.result = reserve_buffer(from, TPosition::VECCALC, tile_bytes);
+    work_.scratch = reserve_buffer(from, TPosition::VECCALC, 512);
+    if (via_float_) narrow_ = reserve_buffer(from, TPosition::VECCALC, tile_bytes / 2);
   }
 
   void run(std::size_t count, std::span<const void* const> inputs, void* results) {

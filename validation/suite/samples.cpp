@@ -49,7 +49,7 @@ void give_lanes(bool one_lane, series& sample, random_stream& random) {
   if (!one_lane && sample.lanes > sample.data.means.size()) sample.lanes = widths[0];
 }
 
-std::vector<series> finalize_hazards(welford_path path, bool register_based) {
+std::vector<series> finalize_hazards(welford_path path, workplace library) {
   const double large = nearest_in(dtype::f32, 2e38);
   if (path == welford_path::plain) {
     series buffer =
@@ -70,7 +70,7 @@ std::vector<series> finalize_hazards(welford_path path, bool register_based) {
   series constant =
       lanes_of("200 means of 1000, 75 of count 3 and the rest of 2: constant data gets a variance", 200, 1000, 2);
   std::fill_n(constant.data.counts.begin(), 75, 3);
-  if (!register_based) return {constant};
+  if (library == workplace::memory) return {constant};
   series dropped =
       lanes_of("16 means of 1, 8 of count 1 and a tailCount of 0: the tail lanes still count in abRec", 16, 1, 0);
   std::fill_n(dropped.data.counts.begin(), 8, 1);

@@ -14,7 +14,7 @@ enum class welford_path : std::uint8_t { plain, tail, counts };
 void give_counts(welford_path path, series& sample, random_stream& random);
 void give_lanes(bool one_lane, series& sample, random_stream& random);
 
-std::vector<series> finalize_hazards(welford_path path, bool register_based);
+std::vector<series> finalize_hazards(welford_path path, workplace library);
 std::vector<series> update_hazards();
 
 }  // namespace ulpgate

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "impl/lanes/instruction.h"
+#include "impl/lanes/run_lanes.h"
 #include "validation/suite/plan.h"
 #include "validation/sweep/inputs.h"
 

@@ -10,7 +10,7 @@
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
-constexpr const char* welford_trait = target.register_based ? "welford_folded" : "welford_chunked";
+constexpr const char* welford_trait = target.library == workplace::registers ? "welford_folded" : "welford_chunked";
 inline constexpr AscendC::WelfordFinalizeConfig with_correction{true};
 
 struct finalize_choice {

@@ -50,6 +50,12 @@ BOOST_AUTO_TEST_CASE(what_a_chip_lacks_is_an_error_that_names_op_type_and_archit
       ends_with(compile(3102, "Trunc(f, f); WelfordFinalize(f, f, f, f, para); Cast(f, b, RoundMode::CAST_NONE, 8)"), 1,
                 {"Trunc of float is not available on architecture 3102", "WelfordFinalize of float is not",
                  "Cast from bfloat16_t"}));
+  BOOST_TEST(ends_with(compile(2002,
+                               "SyncAll(); SetSaturationFlag<SaturationMode::FLOAT>(true); uint64_t n;"
+                               "GatherMask(f, f, i8, false, 0, {}, n); TQue<TPosition::VECIN, 0>().DeQue<float>()"),
+                       1,
+                       {"SyncAll without workspaces is not", "SetSaturationFlag in this mode is not",
+                        "the pattern of GatherMask", "a queue of depth 0"}));
   BOOST_TEST(ends_with(compile(1234, ""), 1, {"__NPU_ARCH__ must be"}));
 }
 

@@ -2,8 +2,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "impl/ops/lerp_kernel.h"
 #include "tiling/tiling_api.h"
+#include "validation/suite/lerp_kernel.h"
 #include "validation/sweep/random.h"
 #include "validation/tests/kernel_support.h"
 
@@ -149,7 +149,7 @@ void run_typed(const json& record) {
       std::vector<T>* next = inputs;
       for (const char* name : {"start", "end", "weight"})
         std::ranges::transform(record["inputs"][name], std::back_inserter(*next++), from_hex<T>);
-      expect(lerp<T, target.register_based>(inputs, 40).data(), record["outputs"]["y"]);
+      expect(lerp<T, target.is_regbase>(inputs, 40).data(), record["outputs"]["y"]);
     }
   } else if (record["op"] != "WelfordUpdate") {
     on_core([&](TPipe& pipe) { run_elementwise_op<T>(pipe, record); });
@@ -215,7 +215,7 @@ BOOST_AUTO_TEST_CASE(lerp_does_not_depend_on_cores_threads_or_length) {
       std::size_t wrong = 0;
       for (std::size_t at = 0; at < length; ++at)
         wrong += plain[at] != inputs[2][at] * (inputs[1][at] - inputs[0][at]) + inputs[0][at] ? 1 : 0;
-      if constexpr (target.register_based) {
+      if constexpr (target.is_regbase) {
         const global_buffer<float> fused = lerp<float, true>(inputs, cores, threads);
         for (std::size_t at = 0; at < length; ++at) {
           const float weight = inputs[2][at];
@@ -243,7 +243,7 @@ BOOST_AUTO_TEST_CASE(host_functions_size_the_buffers) {
   BOOST_TEST((ask(GetClampMaxMinTmpSize, ge::Shape({100}), 2U, false) == sizes(128, 128)));
   BOOST_TEST((ask(GetClampMaxMinTmpSize, ge::Shape({100}), 4U, false) == sizes(100, 64)));
   BOOST_TEST((ask(GetClampTmpBufferFactorSize, 4U) == sizes(1, 0)));
-  const bool newer = target.register_based;
+  const bool newer = target.is_regbase;
   BOOST_TEST((ask(GetWelfordFinalizeMaxMinTmpSize, ge::Shape({64}), 4U, false) ==
               (newer ? sizes(768, 768) : sizes(1024, 1024))));
   BOOST_TEST((ask(GetWelfordFinalizeMaxMinTmpSize, ge::Shape({72}), 4U, false) ==
@@ -267,7 +267,7 @@ BOOST_AUTO_TEST_CASE(checks_of_the_high_level_functions) {
   BOOST_TEST(mentions(finalize({2, 12, 2, 12, 0, 0, 0.125F, 0.1F}, 1024), {"WelfordFinalize", "multiple of 8"}));
   BOOST_TEST(mentions(finalize({2, 8, 2, 4, 1, 3, 0.125F, 0.1F}, 1024), {"add up to abLength"}));
   BOOST_TEST(mentions(finalize({2, 16, 2, 16, 0, 0, 0.0625F, 0.1F}, 1024), {"inputVariance is out of bounds"}));
-  BOOST_TEST(finalize({2, 8, 2, 8, 0, 0, 0.125F, 0.0625F}, 512).empty() == target.register_based);
+  BOOST_TEST(finalize({2, 8, 2, 8, 0, 0, 0.125F, 0.0625F}, 512).empty() == target.is_regbase);
 
   BOOST_TEST(fault_of([](TPipe& pipe) {
                const auto x = filled<half>(pipe, 64, 1);
@@ -290,7 +290,7 @@ BOOST_AUTO_TEST_CASE(checks_of_the_high_level_functions) {
                       {"ClampMin", "exhausted"}));
   BOOST_TEST(mentions(fault_of([](TPipe& pipe) {
                         const auto x = fresh<float>(pipe, 64);
-                        WelfordUpdate(x, x[16], x, x[32], x[48], {1, 16, 16, 1});
+                        WelfordUpdate(x, x[24], x[8], x[24], x[48], {1, 16, 16, 1});
                       }),
                       {"WelfordUpdate", "outputMean and inputMean must not overlap"}));
 }
@@ -301,7 +301,7 @@ BOOST_AUTO_TEST_CASE(update_reuses_its_source_on_the_older_generation) {
     const auto state = filled<float>(pipe, 32, 2);
     WelfordUpdate<float, float, true>(state, state[8], state[16], state[24], x, {1, 8, 4, 0.5F});
     BOOST_TEST((state(0) == 3.5F && state(8) == 6.5F && state(4) == 2));
-    BOOST_TEST((x(0) == (target.register_based ? 5.0F : 3.0F) && x(4) == 5));
+    BOOST_TEST((x(0) == (target.is_regbase ? 5.0F : 3.0F) && x(4) == 5));
   });
 }
 

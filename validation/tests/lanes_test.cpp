@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include "impl/lanes/instruction.h"
+#include "impl/lanes/run_lanes.h"
 #include "validation/suite/run.h"
 #include "validation/sweep/inputs.h"
 #include "validation/tests/support.h"

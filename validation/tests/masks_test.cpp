@@ -188,11 +188,16 @@ BOOST_AUTO_TEST_CASE(compare_and_select) {
     const auto x = fresh<float>(pipe, 128);
     for (int at = 0; at < 128; ++at) x.SetValue(at, at == 3 ? NAN : static_cast<float>(at % 5));
     const auto bits = fresh<std::uint8_t>(pipe, 32);
-    CompareScalar(bits, x, 1.0F, CMPMODE::NE, 128);
-    BOOST_TEST(bits(0) == (target.register_based ? 0b10111101 : 0b10110101));
+    Compare(bits, x, filled<float>(pipe, 128, 1), CMPMODE::NE, 128);
+    BOOST_TEST(bits(0) == (target.is_regbase ? 0b10111101 : 0b10110101));
     const auto twos = filled<float>(pipe, 128, 2);
     Compare(bits, x, twos, CMPMODE::GE, 128);
-    Select(twos, bits, x, -1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 70);
+    const auto select = [&] { Select(twos, bits, x, -1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 70); };
+    if (target.id == 1001) {
+      BOOST_TEST(mentions(failure_of(select), {"selMode must be VSEL_CMPMASK_SPR"}));
+      return;
+    }
+    select();
     for (int at = 0; at < 128; ++at)
       BOOST_TEST_REQUIRE(twos(at) == (at >= 70 ? 2.0F : at % 5 >= 2 && at != 3 ? x(at) : -1.0F));
   });

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cmath>
 
-#include "impl/lanes/instruction.h"
+#include "impl/lanes/run_lanes.h"
 #include "impl/numeric/float16.h"
 #include "reference/real.h"
 #include "validation/sweep/random.h"

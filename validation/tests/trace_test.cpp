@@ -22,7 +22,7 @@ static_assert(AscendC::PAD_SIZE == 7 && ONE_BLOCK_SIZE == 64 && TMP_UB_OFFSET ==
 
 template <class T>
 LocalTensor<T> tensor_of(T value) {
-  const LocalTensor<T> values(reserve_buffer({"InitBuffer", call_site::here()}, 512));
+  const LocalTensor<T> values(reserve_buffer({"InitBuffer", call_site::here()}, TPosition::VECCALC, 512));
   for (std::uint32_t at = 0; at < values.GetSize(); ++at) values.SetValue(at, value);
   return values;
 }

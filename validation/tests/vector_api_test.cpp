@@ -98,14 +98,14 @@ BOOST_AUTO_TEST_CASE(mixed_widths_rounded_shifts_scaled_casts_and_operators) {
     Cast(narrow, whole, RoundMode::CAST_NONE, 64);
     BOOST_TEST(holds(narrow, 64, [](int at) { return a_at(at) / 4; }));
     ShiftRight(whole, whole, 2, std::uint64_t{64}, 1, {}, true);
-    BOOST_TEST(holds(whole, 64, [](int at) { return std::floor(a_at(at) / 4 + 0.5); }));
+    BOOST_TEST(holds(whole, 64, [](int at) { return std::floor(a_at(at) / 4 + (target.id == 2201 ? 0.5 : 0)); }));
     narrow = a * b;
     BOOST_TEST(holds(narrow, 128, [](int at) { return a_at(at) * b_at(at); }));
   });
 }
 
 // (1 + 2^-12)^2 - (1 + 2^-11) is 2^-24, which a rounded product loses.
-BOOST_AUTO_TEST_CASE(the_multiply_adds_are_fused_only_on_the_register_based_chips) {
+BOOST_AUTO_TEST_CASE(the_multiply_adds_are_fused_only_from_3510_on) {
   on_core([](TPipe& pipe) {
     const auto factor = filled<float>(pipe, 8, 1 + 0x1p-12);
     const auto term = [&] { return filled<float>(pipe, 8, -1 - 0x1p-11); };
@@ -231,8 +231,8 @@ BOOST_AUTO_TEST_CASE(rearrangements) {
     BOOST_TEST(holds(out, 32, [](int at) { return at % 8; }));
     CreateVecIndex(out, 5.0F, 200);
     BOOST_TEST(holds(out, 200, [](int at) { return 5 + at; }));
-    ArithProgression(out, 1.0F, -0.5F, 200);
-    BOOST_TEST(holds(out, 200, [](int at) { return 1 - 0.5 * at; }));
+    ArithProgression(out, 1.0F, 0.5F, 200);
+    BOOST_TEST(holds(out, 200, [](int at) { return 1 + 0.5 * at; }));
   });
 }
 

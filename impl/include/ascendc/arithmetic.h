@@ -16,9 +16,10 @@ ULPGATE_CONFIG(Div, DEFAULT_DIV_CONFIG,
   (ulpgate::run_binary({#name, site}, ULPGATE_KIND(name, algo), lanes, dst.view(), src0.view(), src1.view(), \
                        repeatParams))
 
-#define ULPGATE_BINARY(name)                                                                          \
-  ULPGATE_ALL_FORMS(name, (typename T), (typename T, bool isSetMask = true), ULPGATE_BINARY_OPERANDS, \
-                    BinaryRepeatParams, ULPGATE_CHECK_TYPE, ULPGATE_BINARY_BODY(name, ulpgate::algorithm::intrinsic))
+#define ULPGATE_BINARY(name)                                                                                          \
+  ULPGATE_ALL_FORMS(name, (typename T), (typename T, bool isSetMask = true), ULPGATE_BINARY_OPERANDS,                 \
+                    BinaryRepeatParams, ULPGATE_CHECK_TYPE, ULPGATE_BINARY_BODY(name, ulpgate::algorithm::intrinsic)) \
+  ULPGATE_ADDRESSABLE(name)
 
 ULPGATE_BINARY(Add)
 ULPGATE_BINARY(Sub)
@@ -63,19 +64,24 @@ ULPGATE_ALL_FORMS(Axpy, (typename T, typename U), (typename T, typename U, bool 
                   (ulpgate::run_unary({"Axpy", site}, ULPGATE_MIXED_KIND(Axpy), lanes, dst.view(), src.view(),
                                       repeatParams, &scalarValue)))
 
-// Without isSetMask, the memory-based chips ignore a count and run one repeat under the mask register.
-#define ULPGATE_SCALAR_LANES                                             \
-  (isSetMask || lanes.form != ulpgate::call_form::count ||               \
-           ulpgate::target.masks != ulpgate::mask_style::shared_register \
-       ? lanes                                                           \
-       : ulpgate::by_mask_register(1))
+// Without isSetMask, the chips that share the mask register run under it, and most of them only one repeat.
+template <typename T, bool isSetMask>
+constexpr ulpgate::lane_choice lanes_with_scalar(const ulpgate::lane_choice& given) {
+  if (isSetMask || given.form != ulpgate::call_form::count ||
+      ulpgate::target.masks != ulpgate::mask_style::shared_register)
+    return given;
+  constexpr std::int64_t lanes = ulpgate::repeat_bytes / sizeof(PrimT<T>);
+  return ulpgate::by_mask_register(ulpgate::target.unset_count_runs_repeats ? (given.count + lanes - 1) / lanes : 1);
+}
 
 #define ULPGATE_SCALAR_OPERANDS (const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& scalarValue)
-#define ULPGATE_WITH_SCALAR(name)                                                                                  \
-  ULPGATE_ALL_FORMS(name, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true),                \
-                    ULPGATE_SCALAR_OPERANDS, UnaryRepeatParams, ULPGATE_CHECK_TYPE,                                \
-                    (ulpgate::run_unary({#name, site}, ULPGATE_PLAIN_KIND(name), ULPGATE_SCALAR_LANES, dst.view(), \
-                                        src.view(), repeatParams, &scalarValue)))
+#define ULPGATE_WITH_SCALAR(name)                                                                                      \
+  ULPGATE_ALL_FORMS(                                                                                                   \
+      name, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true), ULPGATE_SCALAR_OPERANDS,         \
+      UnaryRepeatParams, ULPGATE_CHECK_TYPE,                                                                           \
+      (ulpgate::run_unary({#name, site}, ULPGATE_PLAIN_KIND(name), lanes_with_scalar<T, isSetMask>(lanes), dst.view(), \
+                          src.view(), repeatParams, &scalarValue)))                                                    \
+  ULPGATE_ADDRESSABLE(name)
 
 ULPGATE_WITH_SCALAR(Adds)
 ULPGATE_WITH_SCALAR(Muls)
@@ -85,31 +91,17 @@ ULPGATE_WITH_SCALAR(LeakyRelu)
 ULPGATE_WITH_SCALAR(ShiftLeft)
 ULPGATE_WITH_SCALAR(ShiftRight)
 
-// With roundEn, a signed result is rounded, ties upward.
+// With roundEn, 2201 rounds a signed result, ties upward.
 template <typename T, bool isSetMask = true, typename Mask>
 void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& scalarValue, const Mask& mask,
                 const std::uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn, ULPGATE_SITE) {
   ULPGATE_CHECK_TYPE(ShiftRight, continuous_mask);
   ulpgate::call_kind kind ULPGATE_PLAIN_KIND(ShiftRight);
-  if (roundEn && std::is_signed_v<PrimT<T>>) kind.mode = ulpgate::RoundMode::CAST_ROUND;
+  if (roundEn && ulpgate::target.rounds_shifts && std::is_signed_v<PrimT<T>>)
+    kind.mode = ulpgate::RoundMode::CAST_ROUND;
   ulpgate::run_unary({"ShiftRight", site}, kind, ulpgate::by_mask(mask, repeatTime, isSetMask), dst.view(), src.view(),
                      repeatParams, &scalarValue);
 }
-
-// dst = a + b and the like, over all of dst.
-#define ULPGATE_OPERATOR(symbol, name)                                                          \
-  template <typename T>                                                                         \
-  auto operator symbol(const LocalTensor<T>& a, const LocalTensor<T>& b) {                      \
-    return ulpgate::pending_result<LocalTensor<T>>{                                             \
-        a, b, [](const LocalTensor<T>& dst, const LocalTensor<T>& x, const LocalTensor<T>& y) { \
-          name(dst, x, y, static_cast<std::int32_t>(dst.GetSize()));                            \
-        }};                                                                                     \
-  }
-
-ULPGATE_OPERATOR(+, Add)
-ULPGATE_OPERATOR(-, Sub)
-ULPGATE_OPERATOR(*, Mul)
-ULPGATE_OPERATOR(/, Div)
 
 #define ULPGATE_DUPLICATE(form, lanes, result)                       \
   ULPGATE_CHECK_TYPE(Duplicate, form);                               \
@@ -140,6 +132,12 @@ void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalarValue, const std
   ULPGATE_DUPLICATE(bit_mask, ulpgate::by_mask(mask, repeatTime, isSetMask),
                     (dst.view(), dstBlockStride, dstRepeatStride));
 }
+
+ULPGATE_ADDRESSABLE(Div)
+ULPGATE_ADDRESSABLE(FusedMulAddRelu)
+ULPGATE_ADDRESSABLE(Duplicate)
+ULPGATE_ADDRESSABLE_MIXED(MulAddDst)
+ULPGATE_ADDRESSABLE_MIXED(Axpy)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

@@ -26,5 +26,7 @@ inline void SetDeqScale(half scale, ULPGATE_SITE) {
   ulpgate::registers_of({"SetDeqScale", site}).dequantize_scale = scale.bits();
 }
 
+ULPGATE_ADDRESSABLE_MIXED(Cast)
+
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

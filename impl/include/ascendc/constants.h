@@ -105,7 +105,7 @@ constexpr std::uint64_t ASC_UB_SIZE = ulpgate::target_is(3003, 3113) ? 128 * 102
 constexpr std::size_t RESERVED_WORKSPACE = ulpgate::target_is(3003, 3113)   ? 0
                                            : ulpgate::target_is(1001, 2002) ? 2 << 20
                                                                             : 16 << 20;
-constexpr std::uint16_t AIV_CORE_NUM = ulpgate::target.register_based ? 72 : 50;
+constexpr std::uint16_t AIV_CORE_NUM = ulpgate::target.most_cores;
 constexpr std::uint32_t TWO_OF_STACK_BUFFER = 2;
 constexpr std::uint32_t THREE_OF_STACK_BUFFER = 3;
 

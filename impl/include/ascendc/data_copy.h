@@ -27,7 +27,7 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
-  using stride = std::conditional_t<ulpgate::target.register_based, std::int64_t, std::uint32_t>;
+  using stride = std::conditional_t<ulpgate::target.has_signed_copy_strides, std::int64_t, std::uint32_t>;
   constexpr DataCopyExtParams() = default;
   constexpr DataCopyExtParams(std::uint16_t count, std::uint32_t length, stride source_gap, stride result_gap,
                               std::uint32_t reserved)
@@ -137,15 +137,17 @@ void SetAtomicType(ULPGATE_SITE) {
 inline void SetAtomicNone(ULPGATE_SITE) { ulpgate::registers_of({"SetAtomicNone", site}).atomic = ulpgate::api::Copy; }
 inline void DisableDmaAtomic(ULPGATE_SITE) { SetAtomicNone(site); }
 
-#define ULPGATE_FILL(name)                                                                                  \
+#define ULPGATE_FILL(name, row, staged_bytes)                                                               \
   template <typename T>                                                                                     \
   void name(const GlobalTensor<T>& dst, const std::uint64_t size, const PrimT<T> value = 0, ULPGATE_SITE) { \
-    ulpgate::fill_global({#name, site}, dst.view(), static_cast<std::int64_t>(size), &value, sizeof value); \
+    ULPGATE_REQUIRE_AS(name, row, PrimT<T>, count);                                                         \
+    ulpgate::fill_global(                                                                                   \
+        {{#name, site}, dst.view(), static_cast<std::int64_t>(size), &value, sizeof value, staged_bytes});  \
   }
 
-ULPGATE_FILL(InitGlobalMemory)
-ULPGATE_FILL(InitOutput)
-ULPGATE_FILL(Fill)
+ULPGATE_FILL(Fill, Fill, 255 * ulpgate::repeat_bytes)
+ULPGATE_FILL(InitGlobalMemory, Fill, 255 * ulpgate::repeat_bytes)
+ULPGATE_FILL(InitOutput, InitOutput, 255 * ulpgate::block_bytes)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

@@ -7,31 +7,27 @@
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
-#define ULPGATE_MATH_FORM(name, options, precise, parameters, scratch, elements)                           \
-  template <typename T, ULPGATE_UNWRAP options>                                                            \
-  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, ULPGATE_UNWRAP parameters) { \
-    ULPGATE_CHECK_TYPE(name, count);                                                                       \
-    constexpr bool is_precise = precise;                                                                   \
-    ulpgate::run_math({{#name, site},                                                                      \
-                       ulpgate::api::name,                                                                 \
-                       ulpgate::element_type<T>,                                                           \
-                       dstTensor.view(),                                                                   \
-                       srcTensor.view(),                                                                   \
-                       scratch,                                                                            \
-                       elements,                                                                           \
-                       is_precise});                                                                       \
+// `options` are the template's parameters after T, and `chosen` the fields of math_options that they set.
+#define ULPGATE_MATH_FORM(name, options, chosen, parameters, scratch, elements)                                   \
+  template <typename T, ULPGATE_UNWRAP options>                                                                   \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, ULPGATE_UNWRAP parameters) {        \
+    ULPGATE_CHECK_TYPE(name, count);                                                                              \
+    constexpr ulpgate::math_options variant{ulpgate::element_type<T>, ULPGATE_UNWRAP chosen};                     \
+    ulpgate::run_math(                                                                                            \
+        {{#name, site}, ulpgate::recipes::name, variant, dstTensor.view(), srcTensor.view(), scratch, elements}); \
   }
 
 // With and without a buffer and a count.
-#define ULPGATE_MATH_WITH(name, options, precise)                                                                   \
-  ULPGATE_MATH_FORM(name, options, precise,                                                                         \
+#define ULPGATE_MATH_WITH(name, options, chosen)                                                                    \
+  ULPGATE_MATH_FORM(name, options, chosen,                                                                          \
                     (const LocalTensor<std::uint8_t>& sharedTmpBuffer, const std::uint32_t calCount, ULPGATE_SITE), \
                     &sharedTmpBuffer.view(), calCount)                                                              \
-  ULPGATE_MATH_FORM(name, options, precise, (const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE),       \
+  ULPGATE_MATH_FORM(name, options, chosen, (const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE),        \
                     &sharedTmpBuffer.view(), srcTensor.GetSize())                                                   \
-  ULPGATE_MATH_FORM(name, options, precise, (const std::uint32_t calCount, ULPGATE_SITE), nullptr, calCount)        \
-  ULPGATE_MATH_FORM(name, options, precise, (ULPGATE_SITE), nullptr, srcTensor.GetSize())
-#define ULPGATE_MATH(name) ULPGATE_MATH_WITH(name, (bool isReuseSource = false), false)
+  ULPGATE_MATH_FORM(name, options, chosen, (const std::uint32_t calCount, ULPGATE_SITE), nullptr, calCount)         \
+  ULPGATE_MATH_FORM(name, options, chosen, (ULPGATE_SITE), nullptr, srcTensor.GetSize())                            \
+  ULPGATE_ADDRESSABLE(name)
+#define ULPGATE_MATH(name) ULPGATE_MATH_WITH(name, (bool isReuseSource = false), (isReuseSource))
 
 ULPGATE_MATH(Trunc)
 ULPGATE_MATH(Floor)
@@ -53,12 +49,12 @@ inline constexpr TanhConfig DEFAULT_TANH_CONFIG{};
 
 template <TanhAlgo algo>
 constexpr bool is_compensated() {
-  static_assert(algo == TanhAlgo::INTRINSIC || ulpgate::target.register_based,
+  static_assert(algo == TanhAlgo::INTRINSIC || ulpgate::target.has_config_algorithms,
                 "Tanh with this Config is not available on " ULPGATE_ARCH_TEXT);
   return algo == TanhAlgo::SUBSECTION_COMPENSATION;
 }
 ULPGATE_MATH_WITH(Tanh, (bool isReuseSource = false, const TanhConfig& config = DEFAULT_TANH_CONFIG),
-                  is_compensated<config.algo>())
+                  (isReuseSource, is_compensated<config.algo>()))
 
 template <bool highPrecision, bool highPerformance>
 constexpr bool is_precise_gelu() {
@@ -66,7 +62,7 @@ constexpr bool is_precise_gelu() {
   return highPrecision;
 }
 ULPGATE_MATH_WITH(Gelu, (bool highPrecision = false, bool highPerformance = false),
-                  (is_precise_gelu<highPrecision, highPerformance>()))
+                  (false, is_precise_gelu<highPrecision, highPerformance>()))
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

@@ -12,6 +12,7 @@ class TQueBind {
  public:
   template <typename T>
   LocalTensor<T> AllocTensor(ULPGATE_SITE) {
+    static_assert(depth != 0, "a queue of depth 0 takes its tensor by reference");
     return LocalTensor<T>(ulpgate::allocate_tensor({"AllocTensor", site}, queue_));
   }
   template <typename T>
@@ -21,6 +22,7 @@ class TQueBind {
   }
   template <typename T>
   LocalTensor<T> DeQue(ULPGATE_SITE) {
+    static_assert(depth != 0, "a queue of depth 0 takes its tensor by reference");
     return LocalTensor<T>(ulpgate::dequeue_tensor({"DeQue", site}, queue_));
   }
   template <typename T>
@@ -28,41 +30,54 @@ class TQueBind {
     ulpgate::free_tensor({"FreeTensor", site}, queue_, tensor.view());
   }
 
-  // These name the pipes at either end, which the model does not tell apart.
+  // These name the positions at either end, for this tensor.
   template <TPosition srcUserPos, TPosition dstUserPos, typename T>
   bool EnQue(const LocalTensor<T>& tensor, ULPGATE_SITE) {
-    return EnQue(tensor, site);
+    static_assert(depth != 0, "a queue of depth 0 has only its own positions");
+    constexpr ulpgate::queue_route route{srcUserPos, dstUserPos};
+    ulpgate::enqueue_tensor({"EnQue", site}, queue_, tensor.view(), &route);
+    return true;
   }
   template <TPosition srcUserPos, TPosition dstUserPos, typename T>
   LocalTensor<T> DeQue(ULPGATE_SITE) {
     return DeQue<T>(site);
   }
 
-  // The forms for a queue of depth 0.
   template <typename T>
   void AllocTensor(LocalTensor<T>& tensor, ULPGATE_SITE) {
-    tensor = AllocTensor<T>(site);
+    static_assert(depth == 0, "only a queue of depth 0 takes its tensor by reference");
+    tensor = LocalTensor<T>(ulpgate::allocate_tensor({"AllocTensor", site}, queue_));
   }
+  // It waits for this very tensor, and does not change it.
   template <typename T>
   void DeQue(LocalTensor<T>& tensor, ULPGATE_SITE) {
-    tensor = DeQue<T>(site);
+    static_assert(depth == 0, "only a queue of depth 0 takes its tensor by reference");
+    ulpgate::dequeue_tensor({"DeQue", site}, queue_, &tensor.view());
   }
 
-  std::int32_t GetTensorCountInQue(ULPGATE_SITE) const {
-    return ulpgate::status_of_queue({"TQue", site}, queue_).waiting;
+  std::int32_t GetTensorCountInQue(ULPGATE_SITE) const { return status(site).waiting; }
+  bool HasTensorInQue(ULPGATE_SITE) const { return status(site).waiting != 0; }
+  bool VacantInQue(ULPGATE_SITE) const { return status(site).waiting < depth; }
+  bool HasIdleBuffer(ULPGATE_SITE) const { return status(site).has_free_buffer; }
+  void FreeAllEvent(ULPGATE_SITE) {
+    static_assert(depth != 0, "a queue of depth 0 keeps its events");
+    ulpgate::free_queue_events({"FreeAllEvent", site}, queue_);
   }
-  bool HasTensorInQue(ULPGATE_SITE) const { return GetTensorCountInQue(site) != 0; }
-  bool VacantInQue(ULPGATE_SITE) const { return GetTensorCountInQue(site) < depth; }
-  bool HasIdleBuffer(ULPGATE_SITE) const { return ulpgate::status_of_queue({"TQue", site}, queue_).has_free_buffer; }
-  void FreeAllEvent() {}
 
  private:
   friend class TPipe;
+
+  ulpgate::queue_status status(const ulpgate::call_site& site) const {
+    static_assert(depth != 0, "a queue of depth 0 cannot be asked for its state");
+    return ulpgate::status_of_queue({"TQue", site}, queue_);
+  }
+
   int queue_ = -1;
 };
 
 template <TPosition pos, std::int32_t depth, auto mask = 0>
-class TQue : public TQueBind<pos, pos, depth, mask> {};
+class TQue : public TQueBind<pos == TPosition::VECIN ? TPosition::GM : pos,
+                             pos == TPosition::VECOUT ? TPosition::GM : pos, depth, mask> {};
 
 template <TPosition pos = TPosition::LCM>
 class TBuf {
@@ -115,33 +130,39 @@ class TPipe {
   TPipe(ULPGATE_SITE) { Reset(site); }
   TPipe(const TPipe&) = delete;
   TPipe& operator=(const TPipe&) = delete;
-  ~TPipe() = default;
+  ~TPipe() { Destroy(); }
 
-  void Reset(ULPGATE_SITE) { ulpgate::open_pipe({"TPipe", site}, ulpgate::target.id, this); }
-  void Init(ULPGATE_SITE) { Reset(site); }
-  void Destroy(ULPGATE_SITE) { Reset(site); }
+  void Init(ULPGATE_SITE) { ulpgate::open_pipe({"TPipe", site}, ulpgate::target.id, this); }
+  void Reset(ULPGATE_SITE) {
+    Init(site);
+    ulpgate::reset_registers({"TPipe", site});
+  }
+  void Destroy() { ulpgate::close_pipe(this); }
 
-  // Events are not modelled, so every one is the first.
-  TEventID FetchEventID(HardEvent /*event*/) { return 0; }
-  template <HardEvent event>
-  TEventID FetchEventID() {
-    return 0;
+  TEventID FetchEventID(HardEvent event, ULPGATE_SITE) {
+    return static_cast<TEventID>(ulpgate::next_event_id({"FetchEventID", site}, event));
   }
   template <HardEvent event>
-  TEventID AllocEventID() {
-    return 0;
+  TEventID FetchEventID(ULPGATE_SITE) {
+    return FetchEventID(event, site);
   }
   template <HardEvent event>
-  void ReleaseEventID(TEventID /*id*/) {}
+  TEventID AllocEventID(ULPGATE_SITE) {
+    return static_cast<TEventID>(ulpgate::take_event_id({"AllocEventID", site}, event));
+  }
+  template <HardEvent event>
+  void ReleaseEventID(TEventID id, ULPGATE_SITE) {
+    ulpgate::release_event_id({"ReleaseEventID", site}, event, id);
+  }
 
   template <TPosition src, TPosition dst, std::int32_t depth, auto mask>
   bool InitBuffer(TQueBind<src, dst, depth, mask>& que, std::uint8_t num, std::uint32_t len, ULPGATE_SITE) {
-    que.queue_ = ulpgate::reserve_queue({"InitBuffer", site}, depth == 0 ? num : depth, num, len);
+    que.queue_ = ulpgate::reserve_queue({"InitBuffer", site}, {{src, dst}, depth, num, len});
     return true;
   }
   template <TPosition pos>
   bool InitBuffer(TBuf<pos>& buf, std::uint32_t len, ULPGATE_SITE) {
-    buf.view_ = ulpgate::reserve_buffer({"InitBuffer", site}, len);
+    buf.view_ = ulpgate::reserve_buffer({"InitBuffer", site}, pos, len);
     return true;
   }
 };

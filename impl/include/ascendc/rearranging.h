@@ -18,10 +18,10 @@ struct CopyRepeatParams {
   std::uint16_t srcRepeatSize = 8;
 };
 
-#define ULPGATE_CHECK_COPY(name, form)                                                                           \
-  ULPGATE_CHECK_TYPE(name, form);                                                                                \
-  static_assert(                                                                                                 \
-      ulpgate::target.register_based || ulpgate::call_form::form != ulpgate::call_form::count || sizeof(T) == 0, \
+#define ULPGATE_CHECK_COPY(name, form)                                                                            \
+  ULPGATE_CHECK_TYPE(name, form);                                                                                 \
+  static_assert(                                                                                                  \
+      ulpgate::target.copies_by_count || ulpgate::call_form::form != ulpgate::call_form::count || sizeof(T) == 0, \
       "Copy with a count is not available on " ULPGATE_ARCH_TEXT)
 ULPGATE_ALL_FORMS(Copy, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true),
                   (const LocalTensor<T>& dst, const LocalTensor<T>& src), CopyRepeatParams, ULPGATE_CHECK_COPY,
@@ -84,6 +84,15 @@ struct GatherMaskParams {
   std::uint8_t src1RepeatStride = 8;
 };
 
+template <typename T, typename U>
+ulpgate::local_view pattern_of(const LocalTensor<U>& bits) {
+  constexpr std::size_t size = sizeof(PrimT<U>);
+  static_assert(std::is_unsigned_v<PrimT<U>> &&
+                    (ulpgate::target.pattern_has_element_size ? size == sizeof(PrimT<T>) : size == 2 || size == 4),
+                "the pattern of GatherMask must be unsigned, and as wide as an element");
+  return bits.view();
+}
+
 #define ULPGATE_GATHER_MASK(parameters, pattern_parameter, bits, pattern)                                            \
   template <ULPGATE_UNWRAP parameters>                                                                               \
   void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, pattern_parameter, const bool reduceMode,   \
@@ -99,7 +108,7 @@ struct GatherMaskParams {
         pattern, reduceMode);                                                                                        \
   }
 
-ULPGATE_GATHER_MASK((typename T, typename U), const LocalTensor<U>& src1Pattern, src1Pattern.view(), 0)
+ULPGATE_GATHER_MASK((typename T, typename U), const LocalTensor<U>& src1Pattern, pattern_of<T>(src1Pattern), 0)
 ULPGATE_GATHER_MASK((typename T), const std::uint8_t src1Pattern, ulpgate::local_view{}, src1Pattern)
 
 struct TransDataTo5HDParams {
@@ -149,27 +158,34 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, ULPGATE_SIT
   ulpgate::run_transpose({"Transpose", site}, dst.view(), src.view());
 }
 
-#define ULPGATE_BROADCAST(name, ...)                                                                                 \
-  template <typename T, std::int32_t dim, std::int32_t axis, bool isReuseSource = false>                             \
-  void name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const std::uint32_t dstShape[],          \
-            const std::uint32_t srcShape[], __VA_ARGS__) {                                                           \
-    ULPGATE_REQUIRE_AS(name, Broadcast, PrimT<T>, count);                                                            \
-    ulpgate::run_broadcast(                                                                                          \
-        {{#name, site}, ulpgate::element_type<T>, dstLocal.view(), srcLocal.view(), dstShape, srcShape, dim, axis}); \
+#define ULPGATE_BROADCAST(name, scratch, ...)                                                               \
+  template <typename T, std::int32_t dim, std::int32_t axis, bool isReuseSource = false>                    \
+  void name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const std::uint32_t dstShape[], \
+            const std::uint32_t srcShape[], __VA_ARGS__) {                                                  \
+    ULPGATE_REQUIRE_AS(name, Broadcast, PrimT<T>, count);                                                   \
+    ulpgate::run_broadcast({{#name, site},                                                                  \
+                            ulpgate::element_type<T>,                                                       \
+                            dstLocal.view(),                                                                \
+                            srcLocal.view(),                                                                \
+                            dstShape,                                                                       \
+                            srcShape,                                                                       \
+                            dim,                                                                            \
+                            axis,                                                                           \
+                            scratch});                                                                      \
   }
 
-ULPGATE_BROADCAST(Broadcast, ULPGATE_SITE)
-ULPGATE_BROADCAST(BroadCast, ULPGATE_SITE)
-ULPGATE_BROADCAST(Broadcast, const LocalTensor<std::uint8_t>& /*sharedTmpBuffer*/, ULPGATE_SITE)
-ULPGATE_BROADCAST(BroadCast, const LocalTensor<std::uint8_t>& /*sharedTmpBuffer*/, ULPGATE_SITE)
+ULPGATE_BROADCAST(Broadcast, nullptr, ULPGATE_SITE)
+ULPGATE_BROADCAST(BroadCast, nullptr, ULPGATE_SITE)
+ULPGATE_BROADCAST(Broadcast, &sharedTmpBuffer.view(), const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE)
+ULPGATE_BROADCAST(BroadCast, &sharedTmpBuffer.view(), const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE)
 
-#define ULPGATE_PROGRESSION(name, form, parameters, difference, lanes, result)                               \
+#define ULPGATE_PROGRESSION(name, row, form, parameters, difference, lanes, result)                          \
   template <typename T>                                                                                      \
   void name(const LocalTensor<T>& dst, const PrimT<T> firstValue, ULPGATE_UNWRAP parameters, ULPGATE_SITE) { \
-    ULPGATE_CHECK_TYPE(name, form);                                                                          \
+    ULPGATE_REQUIRE_AS(name, row, PrimT<T>, form);                                                           \
     const PrimT<T> step = difference;                                                                        \
     ulpgate::run_progression({{#name, site},                                                                 \
-                              ULPGATE_PLAIN_KIND(name),                                                      \
+                              ULPGATE_PLAIN_KIND(row),                                                       \
                               lanes,                                                                         \
                               {ULPGATE_UNWRAP result},                                                       \
                               2,                                                                             \
@@ -177,15 +193,21 @@ ULPGATE_BROADCAST(BroadCast, const LocalTensor<std::uint8_t>& /*sharedTmpBuffer*
   }
 #define ULPGATE_MASKED_INDEX(form, mask_parameter)                                                         \
   ULPGATE_PROGRESSION(                                                                                     \
-      CreateVecIndex, form,                                                                                \
+      CreateVecIndex, CreateVecIndex, form,                                                                \
       (mask_parameter, std::uint8_t repeatTime, std::uint16_t dstBlkStride, std::uint8_t dstRepStride), 1, \
       ulpgate::by_mask(mask, repeatTime, true), (dst.view(), dstBlkStride, dstRepStride))
 
-ULPGATE_PROGRESSION(ArithProgression, count, (const PrimT<T> diffValue, const std::int32_t count), diffValue,
+ULPGATE_PROGRESSION(Arange, ArithProgression, count, (const PrimT<T> diffValue, const std::int32_t count), diffValue,
                     ulpgate::by_count(count), (dst.view()))
-ULPGATE_PROGRESSION(CreateVecIndex, count, (std::uint32_t count), 1, ulpgate::by_count(count), (dst.view()))
+ULPGATE_PROGRESSION(ArithProgression, ArithProgression, count, (const PrimT<T> diffValue, const std::int32_t count),
+                    diffValue, ulpgate::by_count(count), (dst.view()))
+ULPGATE_PROGRESSION(CreateVecIndex, CreateVecIndex, count, (std::uint32_t count), 1, ulpgate::by_count(count),
+                    (dst.view()))
 ULPGATE_MASKED_INDEX(continuous_mask, std::uint64_t mask)
 ULPGATE_MASKED_INDEX(bit_mask, const std::uint64_t mask[])
+
+ULPGATE_ADDRESSABLE(Copy)
+ULPGATE_ADDRESSABLE(Brcb)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

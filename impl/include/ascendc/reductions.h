@@ -23,7 +23,8 @@ constexpr ulpgate::api function_of(ReduceType type) {
   void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ULPGATE_UNWRAP lane_parameters,              \
             const std::int32_t dstRepStride, const std::int32_t srcBlkStride, const std::int32_t srcRepStride, \
             ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, ULPGATE_SITE) {                                \
-    ULPGATE_REQUIRE_ROW(name, function_of(type), PrimT<T>, form);                                              \
+    constexpr bool of_repeats = ulpgate::lane_grouping::group == ulpgate::lane_grouping::repeat;               \
+    ULPGATE_REQUIRE_ROW(name, of_repeats ? function_of(type) : ulpgate::api::ReduceDataBlock, PrimT<T>, form); \
     static_assert(ulpgate::lane_grouping::group != ulpgate::lane_grouping::pair || (type) == ReduceType::SUM,  \
                   "pairs can only be summed");                                                                 \
     ulpgate::run_group_reduction({{#name, site},                                                               \
@@ -67,7 +68,7 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const
     ULPGATE_CHECK_TYPE(name, form);                                                                         \
     ulpgate::lane_choice chosen = lanes;                                                                    \
     if (!isSetMask && (type) == ReduceType::SUM && ulpgate::call_form::form == ulpgate::call_form::count && \
-        ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence)                                    \
+        ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence && chosen.count != 0)               \
       chosen = ulpgate::by_mask_register(1);                                                                \
     chosen.most_repeats = INT32_MAX;                                                                        \
     ulpgate::run_total_reduction({{#name, site},                                                            \
@@ -89,14 +90,19 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const
                      ulpgate::by_mask(mask, repeatTime, true), srcRepStride)                                       \
   ULPGATE_TOTAL_FORM(Reduce##Name, type, bit_mask,                                                                 \
                      (const std::uint64_t mask[], const std::int32_t repeatTime, const std::int32_t srcRepStride), \
-                     ulpgate::by_mask(mask, repeatTime, true), srcRepStride)
+                     ulpgate::by_mask(mask, repeatTime, true), srcRepStride)                                       \
+  ULPGATE_ADDRESSABLE(BlockReduce##Name)                                                                           \
+  ULPGATE_ADDRESSABLE(WholeReduce##Name)                                                                           \
+  ULPGATE_ADDRESSABLE(Reduce##Name)
 
 // The result of the last ReduceSum with a count. The older form gives its bits.
 template <typename T>
 T GetReduceRepeatSumSpr(ULPGATE_SITE) {
-  static_assert(ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence || sizeof(T) == 0,
-                "GetAccVal is not available on " ULPGATE_ARCH_TEXT);
-  const std::int64_t bits = ulpgate::registers_of({"GetAccVal", site}).accumulator;
+  using Summed = std::conditional_t<std::is_integral_v<T>, float, T>;
+  ULPGATE_REQUIRE(GetReduceRepeatSumSpr, Summed, count);
+  ULPGATE_REQUIRE_FEATURE((std::is_same_v<T, Summed> || ulpgate::target.total_reductions == ulpgate::workplace::memory),
+                          "GetAccVal as an integer");
+  const std::int64_t bits = ulpgate::last_sum({"GetReduceRepeatSumSpr", site}, ulpgate::element_type<Summed>);
   T value;
   __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
   return value;
@@ -109,6 +115,8 @@ T GetAccVal(ULPGATE_SITE) {
 ULPGATE_REDUCTIONS(Sum, ReduceType::SUM)
 ULPGATE_REDUCTIONS(Max, ReduceType::MAX)
 ULPGATE_REDUCTIONS(Min, ReduceType::MIN)
+
+ULPGATE_ADDRESSABLE(PairReduceSum)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

@@ -16,31 +16,19 @@ inline namespace ULPGATE_ARCH_NAMESPACE {
 
 template <bool isAIVOnly = true>
 void SyncAll(ULPGATE_SITE) {
+  ULPGATE_REQUIRE_FEATURE(ulpgate::target.has_hardware_barrier || sizeof(std::bool_constant<isAIVOnly>) == 0,
+                          "SyncAll without workspaces");
   ulpgate::wait_for_all_blocks({"SyncAll", site});
 }
 
 // On a device this form passes counters through the two tensors.
 template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<std::int32_t>& /*gmWorkspace*/, const LocalTensor<std::int32_t>& /*ubWorkspace*/,
+void SyncAll(const GlobalTensor<std::int32_t>& gmWorkspace, const LocalTensor<std::int32_t>& ubWorkspace,
              const std::int32_t usedCores = 0, ULPGATE_SITE) {
-  ulpgate::wait_for_all_blocks({"SyncAll", site}, usedCores);
+  ulpgate::wait_through_memory({"SyncAll", site}, gmWorkspace.view(), ubWorkspace.view(), usedCores);
 }
 
-enum class HardEvent : std::uint8_t {
-  MTE2_V,
-  V_MTE2,
-  MTE3_V,
-  V_MTE3,
-  V_V,
-  MTE3_MTE2,
-  MTE2_MTE3,
-  S_V,
-  V_S,
-  S_MTE2,
-  MTE2_S,
-  S_MTE3,
-  MTE3_S
-};
+using ulpgate::HardEvent;
 using TEventID = std::int8_t;
 
 inline void Barrier() {}

@@ -69,18 +69,30 @@ struct AscendCUtils {
   static constexpr std::int32_t GetC0Count(std::int32_t typeSize) { return ulpgate::block_bytes / typeSize; }
 };
 
-enum class SaturationMode : std::uint8_t { FLOAT };
+inline void InitSocState(ULPGATE_SITE) { ulpgate::reset_registers({"InitSocState", site}); }
 
-template <SaturationMode mode>
-void SetSaturationFlag(bool enableSat, ULPGATE_SITE) {
-  static_assert(mode == SaturationMode::FLOAT && ulpgate::target.can_switch_saturation,
-                "SetSaturationFlag is not available on " ULPGATE_ARCH_TEXT);
-  ulpgate::registers_of({"SetSaturationFlag", site}).saturating = enableSat;
-}
+// FLOAT governs half results and casts to bf16, and CAST the casts to integers. The model has no fp8, and its integer
+// arithmetic always wraps.
+enum class SaturationMode : std::uint8_t { FLOAT, FLOAT8, INT, CAST };
 
 template <SaturationMode mode>
 bool GetSaturationFlag(ULPGATE_SITE) {
-  return ulpgate::registers_of({"GetSaturationFlag", site}).saturating;
+  ULPGATE_REQUIRE_FEATURE(ulpgate::target.has_saturation_flags && mode != SaturationMode::FLOAT8,
+                          "GetSaturationFlag in this mode");
+  const ulpgate::core_registers& registers = ulpgate::registers_of({"GetSaturationFlag", site});
+  return mode == SaturationMode::FLOAT ? registers.saturating
+                                       : mode == SaturationMode::CAST && registers.casts_saturate;
+}
+
+template <SaturationMode mode>
+void SetSaturationFlag(bool enableSat, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_FEATURE(ulpgate::target.has_saturation_flags && mode != SaturationMode::FLOAT8,
+                          "SetSaturationFlag in this mode");
+  ulpgate::core_registers& registers = ulpgate::registers_of({"SetSaturationFlag", site});
+  if (mode == SaturationMode::FLOAT) registers.saturating = enableSat;
+  if (mode == SaturationMode::CAST) registers.casts_saturate = enableSat;
+  if (mode == SaturationMode::INT && enableSat)
+    ulpgate::report_unavailable(site, "SetSaturationFlag of integer arithmetic is not available on " ULPGATE_ARCH_TEXT);
 }
 
 }  // namespace ULPGATE_ARCH_NAMESPACE

@@ -75,6 +75,28 @@ inline constexpr const architecture& target =
 // The last parameter of every API function, through which a fault names the caller's line.
 #define ULPGATE_SITE const ::ulpgate::call_site site = ::ulpgate::call_site::here()
 
+// Lets a kernel take the address of a function with the vendor's signature, which lacks that parameter. A call cannot
+// deduce Void, so only a pointer's type chooses these. A fault in such a call names this header, and not the caller.
+#define ULPGATE_ADDRESSABLE(name)                                     \
+  template <typename T, typename Void, typename... Rest>              \
+  Void name(const LocalTensor<T>& dst, Rest... rest) {                \
+    return name<T>(dst, rest...);                                     \
+  }                                                                   \
+  template <typename T, bool option, typename Void, typename... Rest> \
+  Void name(const LocalTensor<T>& dst, Rest... rest) {                \
+    return name<T, option>(dst, rest...);                             \
+  }
+// For a function of two types, which its pointer must name.
+#define ULPGATE_ADDRESSABLE_MIXED(name)                                          \
+  template <typename T, typename U, typename Void, typename... All>              \
+  Void name(All... all) {                                                        \
+    return name<T, U>(all...);                                                   \
+  }                                                                              \
+  template <typename T, typename U, bool option, typename Void, typename... All> \
+  Void name(All... all) {                                                        \
+    return name<T, U, option>(all...);                                           \
+  }
+
 // A static_assert cannot compute its message, so there is one for each type.
 // The vendor's headers compile most wrong types, so operators have such calls in branches that never run.
 #ifdef ULPGATE_REFUSES_WHEN_CALLED
@@ -109,3 +131,11 @@ inline constexpr const architecture& target =
   ULPGATE_REQUIRE_THAT(accepted, T, #name " of ", ULPGATE_FORM_##form " is not available on " ULPGATE_ARCH_TEXT)
 #define ULPGATE_REQUIRE_AS(name, row, T, form) ULPGATE_REQUIRE_ROW(name, ::ulpgate::api::row, T, form)
 #define ULPGATE_REQUIRE(name, T, form) ULPGATE_REQUIRE_AS(name, name, T, form)
+
+// For what does not depend on a type. `ok` must depend on a template parameter.
+#ifdef ULPGATE_REFUSES_WHEN_CALLED
+#define ULPGATE_REQUIRE_FEATURE(ok, what) \
+  if constexpr (!(ok)) ::ulpgate::report_unavailable(site, what " is not available on " ULPGATE_ARCH_TEXT)
+#else
+#define ULPGATE_REQUIRE_FEATURE(ok, what) static_assert(ok, what " is not available on " ULPGATE_ARCH_TEXT)
+#endif

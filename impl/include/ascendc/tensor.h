@@ -14,13 +14,21 @@ struct located_index {
   call_site site;
 };
 
-// An operator's operands, until an assignment gives them a destination.
+// The same for an operator's second operand.
 template <class Tensor>
-struct pending_result {
-  Tensor a;
-  Tensor b;
-  void (*compute)(const Tensor& dst, const Tensor& a, const Tensor& b);
+struct located_operand {
+  located_operand(const Tensor& given, call_site where = call_site::here()) : tensor(given), site(where) {}
+  Tensor tensor;
+  call_site site;
 };
+
+// An operator's call, until an assignment gives it a destination.
+template <class Compute>
+struct pending_result {
+  Compute compute;
+};
+template <class Compute>
+pending_result(Compute) -> pending_result<Compute>;
 
 }  // namespace ulpgate
 
@@ -32,6 +40,7 @@ using ::half;
 using ::int4b_t;
 using ulpgate::TPosition;
 using QuePosition = TPosition;
+using TTagType = std::int32_t;
 
 template <typename T>
 struct TensorTrait {
@@ -53,14 +62,24 @@ template <typename T>
 class LocalTensor {
  public:
   using PrimType = PrimT<T>;
+  using located = ulpgate::located_operand<LocalTensor>;
 
   LocalTensor() = default;
   explicit LocalTensor(const ulpgate::local_view& view) : view_(view) {}
 
-  LocalTensor& operator=(const ulpgate::pending_result<LocalTensor>& result) {
-    result.compute(*this, result.a, result.b);
+  // A static tensor, at a byte address that the kernel chooses.
+  LocalTensor(TPosition pos, std::uint32_t addr, std::uint32_t tileSize, ULPGATE_SITE)
+      : view_(ulpgate::place_tensor({"LocalTensor", site}, pos, addr, std::int64_t{tileSize} * sizeof(PrimType))) {}
+
+  template <class Compute>
+  LocalTensor& operator=(const ulpgate::pending_result<Compute>& result) {
+    result.compute(*this);
     return *this;
   }
+
+  std::int32_t GetPosition() const { return static_cast<std::int32_t>(view_.position); }
+  TTagType GetUserTag(ULPGATE_SITE) const { return ulpgate::user_tag({"GetUserTag", site}, view_); }
+  void SetUserTag(const TTagType tag, ULPGATE_SITE) { ulpgate::user_tag({"SetUserTag", site}, view_) = tag; }
 
   std::uint32_t GetSize() const { return view_.bytes / sizeof(PrimType); }
   std::uint32_t GetLength() const { return view_.bytes; }
@@ -73,6 +92,8 @@ class LocalTensor {
       ulpgate::report_index({"SetSize", site}, size, view_.capacity / sizeof(PrimType));
     view_.bytes = size * sizeof(PrimType);
   }
+
+  void SetBufferLen(std::uint32_t dataLen, ULPGATE_SITE) { SetSize(dataLen / sizeof(PrimType), site); }
 
   PrimType GetValue(ulpgate::located_index index) const {
     PrimType value;
@@ -92,7 +113,8 @@ class LocalTensor {
     if (offset.value < 0 || offset.value > GetSize())
       ulpgate::report_index({"LocalTensor::operator[]", offset.site}, offset.value, GetSize());
     const auto skipped = static_cast<std::uint32_t>(offset.value * sizeof(PrimType));
-    return LocalTensor({view_.data + skipped, view_.bytes - skipped, view_.capacity - skipped, view_.buffer});
+    return LocalTensor(
+        {view_.data + skipped, view_.bytes - skipped, view_.capacity - skipped, view_.buffer, view_.position});
   }
 
   template <typename U>
@@ -109,6 +131,39 @@ class LocalTensor {
   }
 
   ulpgate::local_view view_;
+};
+
+enum class Hardware : std::uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+
+// Places static tensors one after another, from address 0.
+template <Hardware hard = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  static_assert(hard == Hardware::UB, "LocalMemAllocator of this Hardware is not available on " ULPGATE_ARCH_TEXT);
+
+  std::uint32_t GetCurAddr() const { return address_; }
+
+  template <TPosition pos, class DataType>
+  LocalTensor<DataType> Alloc(std::uint32_t tileSize, ULPGATE_SITE) {
+    const LocalTensor<DataType> tensor(pos, address_, tileSize, site);
+    address_ += tensor.GetLength();
+    return tensor;
+  }
+  template <class DataType>
+  LocalTensor<DataType> Alloc(std::uint32_t tileSize, ULPGATE_SITE) {
+    return Alloc<TPosition::VECCALC, DataType>(tileSize, site);
+  }
+  template <TPosition pos, class DataType, std::uint32_t tileSize>
+  LocalTensor<DataType> Alloc(ULPGATE_SITE) {
+    return Alloc<pos, DataType>(tileSize, site);
+  }
+  template <class DataType, std::uint32_t tileSize>
+  LocalTensor<DataType> Alloc(ULPGATE_SITE) {
+    return Alloc<DataType>(tileSize, site);
+  }
+
+ private:
+  std::uint32_t address_ = 0;
 };
 
 enum class CacheMode : std::uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };

@@ -25,15 +25,17 @@ ULPGATE_FIVE_ALGORITHMS(Rsqrt, DEFAULT_RSQRT_CONFIG)
 #define ULPGATE_UNARY_BODY(name, algo) \
   (ulpgate::run_unary({#name, site}, ULPGATE_KIND(name, algo), lanes, dst.view(), src.view(), repeatParams))
 
-#define ULPGATE_UNARY(name)                                                                          \
-  ULPGATE_ALL_FORMS(name, (typename T), (typename T, bool isSetMask = true), ULPGATE_UNARY_OPERANDS, \
-                    UnaryRepeatParams, ULPGATE_CHECK_TYPE, ULPGATE_UNARY_BODY(name, ulpgate::algorithm::intrinsic))
+#define ULPGATE_UNARY(name)                                                                                         \
+  ULPGATE_ALL_FORMS(name, (typename T), (typename T, bool isSetMask = true), ULPGATE_UNARY_OPERANDS,                \
+                    UnaryRepeatParams, ULPGATE_CHECK_TYPE, ULPGATE_UNARY_BODY(name, ulpgate::algorithm::intrinsic)) \
+  ULPGATE_ADDRESSABLE(name)
 
 #define ULPGATE_UNARY_WITH_CONFIG(name, default_name)                                               \
   ULPGATE_ALL_FORMS(name, (typename T, const name##Config& config = default_name),                  \
                     (typename T, bool isSetMask = true, const name##Config& config = default_name), \
                     ULPGATE_UNARY_OPERANDS, UnaryRepeatParams, ULPGATE_CHECK_CONFIG,                \
-                    ULPGATE_UNARY_BODY(name, algorithm_of(config)))
+                    ULPGATE_UNARY_BODY(name, algorithm_of(config)))                                 \
+  ULPGATE_ADDRESSABLE(name)
 
 ULPGATE_UNARY(Relu)
 ULPGATE_UNARY(Not)
@@ -60,6 +62,8 @@ void Abs(const LocalTensor<T>& dst, const LocalTensor<U>& src, const std::int32_
   ulpgate::run_unary({"Abs", site}, {ulpgate::api::Abs, ulpgate::element_type<T>, ulpgate::element_type<U>},
                      ulpgate::by_count(count), dst.view(), src.view(), {});
 }
+
+ULPGATE_ADDRESSABLE(Abs)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

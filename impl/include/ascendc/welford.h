@@ -6,30 +6,6 @@
 
 namespace ulpgate {
 
-struct welford_para {
-  std::uint32_t rnLength;
-  std::uint32_t abLength;
-  std::uint32_t headCount;
-  std::uint32_t headCountLength;
-  std::uint32_t tailCount;
-  std::uint32_t tailCountLength;
-  float abRec;
-  float rRec;
-};
-
-// The fields are repeated, not inherited, so that braces with designators work.
-struct welford_para_with_correction {
-  std::uint32_t rnLength;
-  std::uint32_t abLength;
-  std::uint32_t headCount;
-  std::uint32_t headCountLength;
-  std::uint32_t tailCount;
-  std::uint32_t tailCountLength;
-  float abRec;
-  float rRec;
-  float rRecWithCorrection = 0;
-};
-
 template <bool Corrected, class Para>
 constexpr welford_finalize_settings settings_of(const Para& para) {
   welford_finalize_settings settings{para.rnLength,        para.abLength,  para.headCount,
@@ -57,8 +33,19 @@ struct WelfordUpdateConfig {
 };
 inline constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG{};
 
-using WelfordFinalizePara =
-    std::conditional_t<ulpgate::target.register_based, ulpgate::welford_para_with_correction, ulpgate::welford_para>;
+struct WelfordFinalizePara {
+  std::uint32_t rnLength;
+  std::uint32_t abLength;
+  std::uint32_t headCount;
+  std::uint32_t headCountLength;
+  std::uint32_t tailCount;
+  std::uint32_t tailCountLength;
+  float abRec;
+  float rRec;
+#if __NPU_ARCH__ == 3101 || __NPU_ARCH__ >= 3510
+  float rRecWithCorrection = 0;
+#endif
+};
 
 struct WelfordFinalizeConfig {
   constexpr WelfordFinalizeConfig(bool correction = false) : isCorrection(correction) {}
@@ -93,7 +80,7 @@ ULPGATE_WELFORD_UPDATE((const LocalTensor<T>& inputX, ULPGATE_SCRATCH_PARAMETER)
   void WelfordFinalize(ULPGATE_WELFORD_STATE(float), ULPGATE_UNWRAP parameters, ULPGATE_SITE) {         \
     using T = std::conditional_t<isReuseSource, float, float>; /* Defers the check to the call. */      \
     ULPGATE_CHECK_TYPE(WelfordFinalize, count);                                                         \
-    static_assert(ulpgate::target.register_based || !config.isCorrection,                               \
+    static_assert(ulpgate::target.library == ulpgate::workplace::registers || !config.isCorrection,     \
                   "WelfordFinalize of float with a correction is not available on " ULPGATE_ARCH_TEXT); \
     ulpgate::run_welford_finalize({"WelfordFinalize", site}, ULPGATE_WELFORD_TENSORS(counts, scratch),  \
                                   ulpgate::settings_of<config.isCorrection>(para));                     \

@@ -54,7 +54,7 @@ std::uint32_t GetUbSize(Context* /*context*/) {
 }
 template <class Context>
 bool IsRegbaseSocVersion(Context* /*context*/) {
-  return ulpgate::tiling_platform().register_based;
+  return ulpgate::tiling_platform().is_regbase;
 }
 
 inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {

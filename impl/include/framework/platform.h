@@ -8,7 +8,7 @@ namespace fe {
 
 struct PlatFormInfos {
   int arch = 0;
-  bool register_based = false;
+  bool is_regbase = false;
   std::uint32_t cores = 0;
   std::uint32_t ub_bytes = 0;
   std::uint32_t system_workspace_bytes = 0;
@@ -68,7 +68,7 @@ class PlatformAscendC {
   std::uint32_t GetCoreNumVector() const { return 0; }  // The separate vector cores of 2002 are not modelled.
   // From 2201 on, two vector cores share a cube core.
   std::uint32_t GetCoreNumAic() const {
-    return platform_.arch == 2201 || platform_.register_based ? (platform_.cores + 1) / 2 : platform_.cores;
+    return platform_.arch == 2201 || platform_.is_regbase ? (platform_.cores + 1) / 2 : platform_.cores;
   }
   std::uint32_t GetLibApiWorkSpaceSize() const { return platform_.system_workspace_bytes; }
   std::uint32_t GetVecRegLen() const { return 256; }

@@ -16,7 +16,7 @@ inline void add_activations(plan_list& plans) {
       .hard_cases = {{0x1p-26}, {-0x1p-26}, {0x1p-25}, {0.55}, {8.8}},
       .hazards = {{"exp(2x) - 1 cancels", dtype::f32, {1e-5}}, {"exp(2x) rounds to 1", dtype::f32, {1e-8}}}};
   add_cells<api::Tanh>(plans, tanh, plain, [](const auto& t) { AscendC::Tanh(t.dst, t.x, t.scratch, t.count); });
-  constexpr auto has_config = [](dtype type) { return target.register_based && f16_and_f32(type); };
+  constexpr auto has_config = [](dtype type) { return target.has_config_algorithms && f16_and_f32(type); };
   add_cells<api::Tanh, has_config>(plans, tanh, {"subsection_compensation"}, []<class T>(const operands<T>& t) {
     AscendC::Tanh<T, false, compensated_tanh>(t.dst, t.x, t.count);
   });

@@ -13,10 +13,14 @@ struct extreme_call {
     constexpr std::uint64_t lanes = repeat_bytes / sizeof(T);
     const std::uint64_t ends[] = {lanes == 64 ? 1 | 1ULL << 63 : 1, lanes == 64 ? 0 : 1ULL << 63};
     const auto repeat = t.scratch.template ReinterpretCast<T>();
+    constexpr ReduceOrder order = target.reduce_orders.has(ReduceOrder::ORDER_ONLY_VALUE)
+                                      ? ReduceOrder::ORDER_ONLY_VALUE
+                                      : ReduceOrder::ORDER_VALUE_INDEX;
     for (std::int32_t at = 0; at < t.count; ++at) {
       repeat(0) = t.x(at);
       repeat(lanes - 1) = t.y(at);
-      AscendC::ReduceRepeat<Type, T>(t.dst[at], repeat, ends, 1, 1, 1, 8, ReduceOrder::ORDER_ONLY_VALUE);
+      AscendC::ReduceRepeat<Type, T>(repeat[lanes], repeat, ends, 1, 1, 1, 8, order);
+      t.dst(at) = repeat(lanes);
     }
   }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "impl/ops/lerp_kernel.h"
+#include "validation/suite/lerp_kernel.h"
 #include "validation/suite/op_builder.h"
 #include "validation/suite/samples.h"
 
@@ -50,7 +50,7 @@ inline void add_lerp(plan_list& plans) {
                      .kernel = run_lerp<T, false>};
       if (type != dtype::f32) plan.traits = {"via_float"};
       add_plan(plans, plan, type == dtype::f16);
-      if constexpr (target.register_based) {
+      if constexpr (target.fuses_multiply_add) {
         plan.key.variant = "fused";
         plan.kernel = run_lerp<T, true>;
         add_plan(plans, plan, type == dtype::f16);

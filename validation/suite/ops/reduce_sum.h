@@ -25,9 +25,18 @@ AscendC::LocalTensor<T> sum_with(sum_call call, AscendC::TPipe& pipe, const Asce
   return sum;
 }
 
+constexpr const char* trait_of(sum_order order) {
+  switch (order) {
+    case sum_order::trees: break;
+    case sum_order::tail_last: return "sum_tail_last";
+    case sum_order::repeats_in_sequence: return "sum_in_sequence";
+    case sum_order::few_repeats_lane_wise: return "sum_lane_wise";
+  }
+  return "sum_trees";
+}
+
 inline cell_plan sum_plan(sum_call call, dtype type) {
   constexpr const char* names[] = {"default", "level0", "repeat", "block", "pair"};
-  constexpr const char* orders[] = {"sum_trees", "sum_in_sequence", "sum_lane_wise"};
   const std::size_t lanes = type == dtype::f16 ? 128 : 64;
   const std::size_t block = lanes / blocks_per_repeat;
   const std::vector<std::size_t> lengths[] = {{1, block - 1, block + 1, lanes - 1, lanes, lanes + 1, 2 * lanes,
@@ -38,7 +47,7 @@ inline cell_plan sum_plan(sum_call call, dtype type) {
                                               {2, 2, 2}};
   cell_plan plan = series_plan("reduce_sum", names[static_cast<int>(call)], type, type, reference::statistic::sum);
   plan.series_setup.lengths = lengths[static_cast<int>(call)];
-  plan.traits = {orders[call == sum_call::count ? static_cast<int>(target.sums) : 0]};
+  plan.traits = {trait_of(call == sum_call::count ? target.sums : sum_order::trees)};
   if (call == sum_call::count && type == dtype::f16)
     plan.series_hazards = {{{std::vector<double>(128, 600)}, 0, "128 values of 600: there is no wider accumulator"}};
   return plan;

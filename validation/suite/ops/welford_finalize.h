@@ -17,7 +17,7 @@ inline void add_welford_finalize(plan_list& plans) {
          {std::pair{"mean", mean}, {"variance", variance}, {"corrected_variance", corrected_variance}}) {
       for (const bool small_buffer : {false, true}) {
         // Only the older generation's bits depend on the buffer, and only the newer has the correction.
-        if (target.register_based ? small_buffer : output == corrected_variance) continue;
+        if (target.library == workplace::registers ? small_buffer : output == corrected_variance) continue;
         const std::string name = std::string(path_name) + "+" + output_name + (small_buffer ? "+small_buffer" : "");
         cell_plan plan = series_plan("welford_finalize", name, dtype::f32, dtype::f32, output);
         plan.traits = {welford_trait};
@@ -25,7 +25,7 @@ inline void add_welford_finalize(plan_list& plans) {
         plan.series_setup.shape = [path = path](series& sample, random_stream& random) {
           give_counts(path, sample, random);
         };
-        if (output != corrected_variance) plan.series_hazards = finalize_hazards(path, target.register_based);
+        if (output != corrected_variance) plan.series_hazards = finalize_hazards(path, target.library);
         plan.reduce =
             on_one_core([path = path, output = output, small_buffer](AscendC::TPipe& pipe, const series& sample) {
               const reference::groups& data = sample.data;

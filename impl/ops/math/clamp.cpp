@@ -12,7 +12,7 @@ void run_clamp(const clamp_call& call) {
 
   // The one-sided forms never touch their buffer, but the device's library still takes one.
   const bool one_sided = call.lower == nullptr || call.upper == nullptr;
-  const bool checks_buffer = one_sided && !state.arch.register_based;
+  const bool checks_buffer = one_sided && works_in_memory(state);
   const local_view buffer =
       one_sided ? scratch_or_stack(state, call.from, call.scratch, checks_buffer ? 1 : 0) : local_view{};
   check_tensors(

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <vector>
 
-#include "impl/core/addressing.h"
+#include "impl/vector/addressing.h"
 
 namespace ulpgate {
 namespace {
@@ -17,11 +17,29 @@ std::byte* checked_block(const core& state, const caller& from, const char* role
   return data;
 }
 
+lane_plan plan_gather(core& state, const vector_call& call) {
+  const mask_register before = state.registers.mask;
+  const lane_plan plan = plan_lanes(state, call);
+  if (call.lanes.form == call_form::count) {
+    if (!state.arch.gather_counts_any_length && call.lanes.count / plan.lanes_per_repeat > 255)
+      fault(call.from, "the count must be below {}; a device would gather only a part", 256 * plan.lanes_per_repeat);
+    state.registers.mask = before;
+    if (shares_mask_register(state)) leave_mask(state, mask_left::last_repeat, call.lanes.count, plan.lanes_per_repeat);
+  } else if (state.arch.gathers_leave_their_mask && !plan.counted) {
+    write_mask(state, plan.most);
+  }
+  return plan;
+}
+
 }  // namespace
 
 // Unlike the other functions in counter mode, Copy takes the count for each repeat, and keeps its repeatTime.
 void run_copy(const vector_call& call) {
   const core& state = core::current(call.from);
+  constexpr std::int64_t longest_stride = 4095;
+  if (shares_mask_register(state) && call.lanes.repeats > 1 &&
+      std::max(call.result.repeat_stride, call.sources[0].repeat_stride) > longest_stride)
+    fault(call.from, "dstRepeatSize and srcRepeatSize must be at most {}", longest_stride);
   if (call.lanes.form == call_form::count || !state.registers.mask.counter_mode) return run_elementwise(call);
   for (std::int64_t repeat = 0; repeat < call.lanes.repeats; ++repeat) {
     vector_call row = call;
@@ -37,12 +55,14 @@ void run_copy(const vector_call& call) {
 }
 
 void run_brcb(const vector_call& call) {
-  const core& state = core::current(call.from);
+  core& state = core::current(call.from);
+  leave_mask(state, state.arch.brcb_leaves);
+  const std::int64_t block_stride =
+      call.result.block_stride == 0 && state.arch.brcb_stride_0_is_1 ? 1 : call.result.block_stride;
   const auto size = static_cast<std::int64_t>(size_of(call.kind.type));
   const std::int64_t count = call.lanes.repeats * blocks_per_repeat;
   const auto offset_of = [&](std::int64_t index) {
-    return (index / blocks_per_repeat * call.result.repeat_stride +
-            index % blocks_per_repeat * call.result.block_stride) *
+    return (index / blocks_per_repeat * call.result.repeat_stride + index % blocks_per_repeat * block_stride) *
            block_bytes;
   };
   const std::int64_t reach = count == 0 ? 0 : offset_of(count - 1) + block_bytes;
@@ -50,15 +70,13 @@ void run_brcb(const vector_call& call) {
   check_tensor(state, call.from, "dst", call.result.tensor, reach);
   check_tensor(state, call.from, "src", source, count * size);
   if (overlap(call.result.tensor.data, reach, source.data, count * size)) fault(call.from, "dst and src overlap");
-  for (std::int64_t index = 0; index < count; ++index) {
-    for (std::int64_t at = 0; at < block_bytes; at += size)
-      std::memcpy(call.result.tensor.data + offset_of(index) + at, source.data + index * size, size);
-  }
+  for (std::int64_t index = 0; index < count; ++index)
+    fill_with(call.result.tensor.data + offset_of(index), block_bytes, source.data + index * size, size);
 }
 
 void run_gather(const vector_call& call, std::int64_t base) {
   core& state = core::current(call.from);
-  const lane_plan plan = plan_lanes(state, call);
+  const lane_plan plan = plan_gather(state, call);
   const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
   const local_view& source = call.sources[0].tensor;
   const local_view& offsets = call.sources[1].tensor;
@@ -66,12 +84,17 @@ void run_gather(const vector_call& call, std::int64_t base) {
   check_tensor(state, call.from, "dst", call.result.tensor, result.reach(plan));
   check_tensor(state, call.from, "src", source, 0);
   check_tensor(state, call.from, "srcOffset", offsets, 4 * plan.lane_count());
+  if (source.data == call.result.tensor.data) fault(call.from, "dst and src overlap");
+  if (base % size != 0) fault(call.from, "srcBaseOffset must be aligned to {} bytes, but is {}", size, base);
+  const std::int64_t furthest = state.arch.gather_has_short_indices && size <= 2 ? 65536 * size - 1 : UINT32_MAX;
   for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
     alignas(64) std::byte gathered[repeat_bytes] = {};
     for (int lane = 0; lane < plan.lanes_per_repeat; ++lane) {
       if (plan.mask_of(repeat).slice(lane, 1) == 0) continue;
       const std::int64_t index = repeat * plan.lanes_per_repeat + lane;
       const std::int64_t offset = base + reinterpret_cast<const std::uint32_t*>(offsets.data)[index];
+      if (offset - base > furthest)
+        fault(call.from, "srcOffset[{}] must be at most {}, not {}", index, furthest, offset - base);
       if (offset % size != 0)
         fault(call.from, "srcOffset[{}] must be aligned to {} bytes, but leads to byte {}", index, size, offset);
       // The vendor bounds an offset by the unified buffer, not by src.
@@ -89,8 +112,8 @@ std::uint64_t run_gather_mask(const vector_call& call, int pattern, bool counter
   constexpr unsigned built_in[] = {0, 0b0101, 0b1010, 0b0001, 0b0010, 0b0100, 0b1000, 0b1111};
   const operand& source = call.sources[0];
   const operand& bits = call.sources[1];
-  if (bits.tensor.data == nullptr && (pattern < 1 || pattern > 7))
-    fault(call.from, "src1Pattern must be from 1 to 7, not {}", pattern);
+  if (bits.tensor.data == nullptr && (pattern < 1 || pattern > state.arch.gather_mask_patterns))
+    fault(call.from, "src1Pattern must be from 1 to {}, not {}", state.arch.gather_mask_patterns, pattern);
   const auto size = static_cast<std::int64_t>(size_of(call.kind.type));
   const bool counts_all = counter_mode && state.arch.gather_mask_counts_all;
   const std::int64_t width = counter_mode && !counts_all ? call.lanes.count : repeat_bytes / size;
@@ -115,7 +138,13 @@ std::uint64_t run_gather_mask(const vector_call& call, int pattern, bool counter
   }
   check_tensor(state, call.from, "dst", call.result.tensor, std::ssize(kept));
   std::ranges::copy(kept, call.result.tensor.data);
-  leave_mask_after_count(state, 0, 1);
+  // The library loads its argument as a count, and goes back to normal mode, where that reads as bits.
+  if (shares_mask_register(state))
+    state.registers.mask = {.low = static_cast<std::uint64_t>(call.lanes.count), .high = 0};
+  if (state.arch.gathers_leave_their_mask && pattern >= 1 && pattern <= 6 && size > 1) {
+    const std::uint64_t word = built_in[pattern] * 0x1111'1111'1111'1111ULL;
+    write_mask(state, {{word, size == 2 ? word : 0}});
+  }
   return kept.size() / size;
 }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "impl/core/core.h"
+#include "impl/vector/addressing.h"
 
 namespace ulpgate {
 namespace {
@@ -43,17 +43,23 @@ void check_global(const core& state, const caller& from, bool writes, const glob
   if (state.trace != nullptr && bytes > view.end - view.padding) state.trace->add(padding_access{from.site, writes});
 }
 
-void repeat_value(std::byte* to, std::int64_t bytes, const void* value, std::int64_t element_bytes) {
-  for (std::int64_t at = 0; at < bytes; at += element_bytes)
-    std::memcpy(to + at, value, std::min(element_bytes, bytes - at));
+// The register keeps it for later copies. Elements of 64 bits are padded as pairs of their low halves.
+void set_pad_value(core& state, const caller& from, const row_padding& padding) {
+  std::uint64_t& value = state.registers.pad_value;
+  std::memcpy(&value, padding.value, padding.element_bytes);
+  if (padding.element_bytes == 8 && padding.left + padding.right != 0 && value >> 32 != (value & UINT32_MAX))
+    fault(from, "paddingValue must be 0 for elements of 64 bits");
 }
 
 }  // namespace
 
 // A row becomes the left pad, the data, the right pad, and filler up to a multiple of 32 bytes.
 void copy_in(const transfer& copy, const local_view& to, const global_view& source, const row_padding& padding) {
-  const core& state = core::current(copy.from);
+  core& state = core::current(copy.from);
   check_transfer(copy);
+  if (copy.bytes % padding.element_bytes != 0)
+    fault(copy.from, "blockLen must be a multiple of {} bytes, not {}", padding.element_bytes, copy.bytes);
+  if (padding.value != nullptr) set_pad_value(state, copy.from, padding);
   const std::int64_t left = padding.left * padding.element_bytes;
   const std::int64_t right = padding.right * padding.element_bytes;
   if (std::max(left, right) > block_bytes)
@@ -68,11 +74,9 @@ void copy_in(const transfer& copy, const local_view& to, const global_view& sour
     std::byte* row = to.data + index * local.pitch;
     std::memcpy(row + left, source.data + index * global.pitch, copy.bytes);
     // Without pads, the filler is the row's first element, whatever value was given.
-    const void* filler = left + right == 0          ? row
-                         : padding.value != nullptr ? padding.value
-                                                    : &state.registers.pad_value;
-    repeat_value(row, left, filler, padding.element_bytes);
-    repeat_value(row + left + copy.bytes, local.bytes - left - copy.bytes, filler, padding.element_bytes);
+    const void* filler = left + right == 0 ? static_cast<const void*>(row) : &state.registers.pad_value;
+    fill_with(row, left, filler, padding.element_bytes);
+    fill_with(row + left + copy.bytes, local.bytes - left - copy.bytes, filler, padding.element_bytes);
   }
 }
 
@@ -115,10 +119,13 @@ void copy_local(const transfer& copy, const local_view& to, const local_view& so
   }
 }
 
-void fill_global(const caller& from, const global_view& to, std::int64_t count, const void* value,
-                 std::int64_t element_bytes) {
-  check_global(core::current(from), from, true, to, count * element_bytes);
-  repeat_value(to.data, count * element_bytes, value, element_bytes);
+void fill_global(const global_fill& call) {
+  core& state = core::current(call.from);
+  check_global(state, call.from, true, call.to, call.count * call.element_bytes);
+  const local_view stack = state.memory.stack(call.from);
+  fill_with(stack.data, std::min<std::int64_t>(stack.bytes, call.staged_bytes), call.value, call.element_bytes);
+  fill_with(call.to.data, call.count * call.element_bytes, call.value, call.element_bytes);
+  leave_mask(state, state.arch.count_leaves);
 }
 
 }  // namespace ulpgate

@@ -1,4 +1,4 @@
-#include "impl/core/addressing.h"
+#include "impl/vector/addressing.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,16 +7,6 @@
 
 namespace ulpgate {
 namespace {
-
-lane_plan counted_plan(std::int64_t count, int lanes) {
-  const std::int64_t repeats = divide_up(count, lanes);
-  return {lanes, repeats, lane_mask::first(lanes), lane_mask::first(count - (repeats - 1) * lanes), true};
-}
-
-void write_register(mask_register& mask, const lane_mask& bits) {
-  mask.low = bits.words[0];
-  mask.high = bits.words[1];
-}
 
 lane_mask given_mask(const vector_call& call, int lanes) {
   if (call.lanes.form == call_form::continuous_mask) {
@@ -51,22 +41,35 @@ bool lane_plan::is_prefix() const {
 }
 
 void set_mask_lanes(const caller& from, std::int64_t lanes) {
-  write_register(registers_of(from).mask, lane_mask::first(lanes));
+  write_mask(core::current(from), lane_mask::first(lanes));
 }
 
-void leave_mask_after_count(core& state, std::int64_t count, int lanes_per_repeat) {
-  if (state.arch.count_leaves == mask_after_count::reset) state.registers.mask = {};
-  if (state.arch.count_leaves == mask_after_count::last_repeat && count > 0) {
-    write_register(state.registers.mask, counted_plan(count, lanes_per_repeat).last);
+void write_mask(core& state, const lane_mask& bits) {
+  state.registers.mask.low = bits.words[0];
+  state.registers.mask.high = bits.words[1];
+}
+
+void leave_mask(core& state, mask_left effect, std::int64_t count, int lanes) {
+  switch (effect) {
+    case mask_left::untouched: return;
+    case mask_left::all_lanes: return write_mask(state, {{~0ULL, ~0ULL}});
+    case mask_left::reset: return void(state.registers.mask = {});
+    case mask_left::last_repeat:
+      if (count > 0) write_mask(state, counted_plan(count, lanes).last);
   }
+}
+
+lane_plan counted_plan(std::int64_t count, int lanes) {
+  const std::int64_t repeats = divide_up(count, lanes);
+  return {lanes, repeats, lane_mask::first(lanes), lane_mask::first(count - (repeats - 1) * lanes), true};
 }
 
 lane_plan plan_lanes(core& state, const vector_call& call) {
   const lane_choice& choice = call.lanes;
-  const auto lanes = static_cast<int>(repeat_bytes / std::max(size_of(call.kind.type), size_of(call.kind.source)));
+  const int lanes = lanes_per_repeat(call.kind);
   if (choice.form == call_form::count) {
     if (choice.count < 0) fault(call.from, "the count must not be negative, but is {}", choice.count);
-    leave_mask_after_count(state, choice.count, lanes);
+    leave_mask(state, state.arch.count_leaves, choice.count, lanes);
     return counted_plan(choice.count, lanes);
   }
 
@@ -79,7 +82,7 @@ lane_plan plan_lanes(core& state, const vector_call& call) {
   lane_mask mask =
       from_argument ? given_mask(call, lanes) : lane_mask{{state.registers.mask.low, state.registers.mask.high}};
   const bool writes = style == shared_register || (style != argument_only && !continuous && !counting && lanes <= 128);
-  if (choice.set_mask && writes) write_register(state.registers.mask, mask);
+  if (choice.set_mask && writes) write_mask(state, mask);
 
   if (counting) {
     // The shared register receives a continuous mask as bits even now, and they are then read as the count.
@@ -92,6 +95,12 @@ lane_plan plan_lanes(core& state, const vector_call& call) {
   for (std::size_t word = 0; word < mask.words.size(); ++word) mask.words[word] &= existing.words[word];
   if (mask.end() == 0 && state.arch.rejects_zero_mask) fault(call.from, "the mask must not be zero");
   return {lanes, mask.end() == 0 ? 0 : choice.repeats, mask, mask};
+}
+
+lane_plan plan_grouped_lanes(core& state, const vector_call& call) {
+  if (state.arch.grouped_calls_write_bits && call.lanes.form == call_form::bit_mask && call.lanes.set_mask)
+    write_mask(state, given_mask(call, lanes_per_repeat(call.kind)));
+  return plan_lanes(state, call);
 }
 
 strided_lanes::strided_lanes(const operand& given, dtype type, const lane_plan& plan, call_form form)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <stdexcept>
 
 #include "impl/lanes/exp_exceeds.h"
 #include "impl/lanes/kernel.h"
@@ -26,15 +27,22 @@ int side_of_exact(opcode code, double a, double b, double nearest) {
     case opcode::div_subnormal: return sign_of((a - nearest * b) * b);
     case opcode::reciprocal:
     case opcode::reciprocal_subnormal: return sign_of((1 - nearest * a) * a);
-    default: return 0;  // The refined and compensated sequences correct their first result.
+    case opcode::sqrt_refined:
+    case opcode::rsqrt_refined:
+    case opcode::div_compensated:
+    case opcode::div_subnormal_compensated:
+    case opcode::reciprocal_compensated:
+    case opcode::rsqrt_subnormal:
+    case opcode::rsqrt_subnormal_compensated: return 0;  // These sequences stay as they are.
+    default: throw std::logic_error("this instruction cannot be perturbed");
   }
 }
 
 template <class T, class Word>
-void lean_lanes(const instruction& step, T* results, const lane_sources& sources, std::size_t count) {
+void perturb_lanes(const instruction& step, T* results, const lane_sources& sources, std::size_t count) {
   constexpr binary_format format = sizeof(T) == 2 ? binary16 : binary32;
   instruction nearest = step;
-  nearest.lean = leaning::nearest;
+  nearest.perturbed = perturbation::none;
   constexpr std::size_t piece = 512;
   for (std::size_t done = 0; done < count; done += piece) {
     const std::size_t lanes = std::min(piece, count - done);
@@ -55,9 +63,9 @@ void lean_lanes(const instruction& step, T* results, const lane_sources& sources
       const double result = static_cast<float>(results[done + lane]);
       if (a - a != 0 || b - b != 0) continue;
       // A device gives equal inputs equal results, so the random choice is a hash of them.
-      const bool upward = step.lean == leaning::at_random
+      const bool upward = step.perturbed == perturbation::at_random
                               ? (std::bit_cast<std::uint64_t>(a + 3 * b) >> 20) * 0x9e3779b97f4a7c15 >> 63 != 0
-                              : step.lean == leaning::up;
+                              : step.perturbed == perturbation::up;
       if (side_of_exact(step.code, a, b, result) != (upward ? 1 : -1)) continue;
       results[done + lane] = std::bit_cast<T>(static_cast<Word>(upward == (result > 0) ? bits + 1 : bits - 1));
     }
@@ -66,21 +74,21 @@ void lean_lanes(const instruction& step, T* results, const lane_sources& sources
 
 }  // namespace
 
-void run_leaning(const instruction& step, void* result, const lane_sources& sources, std::size_t count) {
-  if (step.code == opcode::rsqrt) {  // Both of its instructions lean.
+void run_perturbed(const instruction& step, void* result, const lane_sources& sources, std::size_t count) {
+  if (step.code == opcode::rsqrt) {  // Both of its instructions are perturbed.
     instruction part = step;
     part.code = opcode::sqrt;
-    run_leaning(part, result, sources, count);
+    run_perturbed(part, result, sources, count);
     part.code = opcode::reciprocal;
-    return run_leaning(part, result, {{{result}}}, count);
+    return run_perturbed(part, result, {{{result}}}, count);
   }
   if (step.code == opcode::complex_abs) {
     instruction nearest = step;
-    nearest.lean = leaning::nearest;
+    nearest.perturbed = perturbation::none;
     return run_lanes(nearest, result, sources, count);
   }
-  if (step.type == dtype::f16) return lean_lanes<half, std::uint16_t>(step, static_cast<half*>(result), sources, count);
-  lean_lanes<float, std::uint32_t>(step, static_cast<float*>(result), sources, count);
+  if (step.type == dtype::f16) return perturb_lanes<half, std::uint16_t>(step, static_cast<half*>(result), sources, count);
+  perturb_lanes<float, std::uint32_t>(step, static_cast<float*>(result), sources, count);
 }
 
 }  // namespace ulpgate

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "impl/arch/casts.h"
-#include "impl/core/addressing.h"
 #include "impl/numeric/float16.h"
+#include "impl/vector/addressing.h"
 
 namespace ulpgate {
 namespace {
@@ -139,8 +139,7 @@ bool run_counted(core& state, const instruction& step, const vector_call& call) 
     const bool in_place = given.tensor.data == result && result_bytes == source_bytes;
     if (!in_place && overlap(result, result_bytes, given.tensor.data, source_bytes)) return false;
   }
-  leave_mask_after_count(state, count,
-                         static_cast<int>(repeat_bytes / std::max(size_of(call.kind.type), size_of(call.kind.source))));
+  leave_mask(state, state.arch.count_leaves, count, lanes_per_repeat(call.kind));
   state.run(step, result, lanes, count);
   return true;
 }
@@ -166,7 +165,7 @@ void check_shift(const core& state, const vector_call& call) {
     using T = typename decltype(tag)::type;
     const T distance = *static_cast<const T*>(call.sources[1].scalar);
     if (std::cmp_less(distance, 0)) fault(call.from, "the distance must not be negative");
-    if (!state.arch.register_based && std::cmp_greater(distance, 8 * sizeof(T)))
+    if (state.arch.limits_shift_distance && std::cmp_greater(distance, 8 * sizeof(T)))
       fault(call.from, "the distance must be from 0 to {}, not {}", 8 * sizeof(T), distance);
   });
 }
@@ -180,9 +179,8 @@ std::optional<vector_call> rewritten(const core& state, const vector_call& call,
     seen->source_count = 2;
     seen->sources[1] = {.scalar = &state.registers.dequantize_scale};
   }
-  // The memory-based chips have these for 16 bits alone. Their library passes a count of wider elements on unchanged,
-  // so that half of them are computed.
-  if ((code == opcode::bit_and || code == opcode::bit_or) && !state.arch.register_based &&
+  // The library passes a count of wider elements on unchanged, so that half of them are computed.
+  if ((code == opcode::bit_and || code == opcode::bit_or) && state.arch.logic_has_16_bits &&
       size_of(call.kind.type) == 4) {
     seen = call;
     seen->kind.type = seen->kind.source = dtype::i16;

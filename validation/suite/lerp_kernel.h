@@ -4,8 +4,8 @@
 //   fused     fma(w, d, start) if w < 0.5, else fma(w - 1, d, end). The vendor's 3510 operator.
 #pragma once
 
-#include "impl/ops/lerp_tiling.h"
 #include "kernel_operator.h"
+#include "validation/suite/lerp_tiling.h"
 
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {
@@ -44,7 +44,7 @@ class lerp_kernel {
  private:
   using floats = AscendC::LocalTensor<float>;
   using elements = AscendC::LocalTensor<T>;
-  static constexpr int depth = 2;
+  static constexpr int depth = target.event_ids >= 6 ? 2 : 1;  // Each input buffer needs an event id.
   static constexpr bool narrow = sizeof(T) == 2;
   static constexpr int work_tiles = !narrow ? 0 : Fused ? 4 : 2;
 

@@ -17,17 +17,23 @@ void run_welford_update(const caller& from, const welford_tensors& tensors, cons
   if (computed == 0 || computed > length)
     fault(from, "abComputeLength must be from 1 to abLength ({}), not {}", length, computed);
 
-  const bool uses_scratch = !state.arch.register_based;
+  const bool uses_scratch = works_in_memory(state);
   const local_view scratch =
-      uses_scratch ? scratch_or_stack(state, from, tensors.scratch,
-                                      welford_update_scratch(false, 1, sample_size, settings.reuse_source).smallest)
-                   : local_view{};
+      uses_scratch
+          ? scratch_or_stack(state, from, tensors.scratch,
+                             welford_update_scratch(workplace::memory, 1, sample_size, settings.reuse_source).smallest)
+          : local_view{};
+  // The page forbids it, but the vendor's own operators update their state in place. That goes wrong only where a float
+  // source is reused, since the old mean is then read again after the new one is written.
+  const bool rereads_mean = uses_scratch && settings.reuse_source && settings.sample_type == dtype::f32;
+  const bool mean_in_place = tensors.input_mean.data == tensors.output_mean.data && !rereads_mean;
+  const bool variance_in_place = tensors.input_variance.data == tensors.output_variance.data;
   check_tensors(state, from,
                 {{"outputMean", &tensors.output_mean, 4 * length},
                  {"outputVariance", &tensors.output_variance, 4 * length},
                  {"sharedTmpBuffer", uses_scratch ? &scratch : nullptr, scratch.bytes}},
-                {{"inputMean", &tensors.input_mean, 4 * length},
-                 {"inputVariance", &tensors.input_variance, 4 * length},
+                {{"inputMean", mean_in_place ? nullptr : &tensors.input_mean, 4 * length},
+                 {"inputVariance", variance_in_place ? nullptr : &tensors.input_variance, 4 * length},
                  {"inputX", tensors.extra, length * sample_size}});
 
   constexpr std::int64_t piece = 1024;
@@ -54,8 +60,8 @@ void run_welford_update(const caller& from, const welford_tensors& tensors, cons
   }
   if (settings.copy_rest) {
     const std::size_t rest = 4 * (length - computed);
-    std::memcpy(tensors.output_mean.data + 4 * computed, tensors.input_mean.data + 4 * computed, rest);
-    std::memcpy(tensors.output_variance.data + 4 * computed, tensors.input_variance.data + 4 * computed, rest);
+    std::memmove(tensors.output_mean.data + 4 * computed, tensors.input_mean.data + 4 * computed, rest);
+    std::memmove(tensors.output_variance.data + 4 * computed, tensors.input_variance.data + 4 * computed, rest);
   }
   if (uses_scratch) fill_with_poison(scratch.data, std::min<std::int64_t>(scratch.bytes, 4 * computed));
   finish_sequence(state);

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <cstring>
 #include <optional>
+#include <span>
 
-#include "impl/core/addressing.h"
+#include "impl/vector/addressing.h"
 
 namespace ulpgate {
 namespace {
@@ -46,22 +47,53 @@ class value_operands {
   alignas(64) std::byte staged_[2][repeat_bytes]{};
 };
 
+lane_plan plan_comparison(core& state, const vector_call& call) {
+  const int lanes = lanes_per_repeat(call.kind);
+  const bool counted = call.lanes.form == call_form::count;
+  const bool into_tensor = call.result.tensor.buffer != in_compare_register;
+  const lane_plan whole_repeats{lanes, call.lanes.repeats, lane_mask::first(lanes), lane_mask::first(lanes)};
+  if (counted && call.lanes.count < 0) fault(call.from, "the count must not be negative, but is {}", call.lanes.count);
+  if (counted && state.arch.compares_whole_repeats && call.lanes.count % lanes != 0)
+    fault(call.from, "the count must be aligned to {} bytes, which is {} elements", repeat_bytes, lanes);
+  // The instruction that writes a tensor neither reads nor changes the register.
+  if (into_tensor && shares_mask_register(state))
+    return counted ? counted_plan(call.lanes.count, lanes) : whole_repeats;
+
+  vector_call seen = call;
+  if (into_tensor && call.sources[1].scalar == nullptr && state.arch.masks == mask_style::bits_write)
+    seen.lanes.set_mask |= call.lanes.form == call_form::continuous_mask || state.registers.mask.counter_mode;
+  const lane_plan plan = plan_lanes(state, seen);
+  return state.arch.compare_ignores_mask && !counted ? whole_repeats : plan;
+}
+
+// The instruction finds its scalar, or the address of its bits, in the compare register. The library gets them there
+// through a fixed place of the unified buffer, whatever the kernel keeps in it.
+void load_compare_register(core& state, const vector_call& call, SELMODE mode) {
+  const local_view& bits = call.sources[2].tensor;
+  const std::span<std::byte, 16> loaded(state.registers.compare_mask, 16);
+  if (mode == SELMODE::VSEL_CMPMASK_SPR) {
+    std::memcpy(loaded.data(), bits.data, std::min<std::size_t>(loaded.size(), bits.capacity));
+    return;
+  }
+  const auto address = static_cast<std::uint32_t>(state.memory.offset_of(bits));
+  const bool has_scalar = mode == SELMODE::VSEL_TENSOR_SCALAR_MODE;
+  const void* value = has_scalar ? call.sources[1].scalar : &address;
+  const auto size = static_cast<std::uint32_t>(has_scalar ? size_of(call.kind.type) : sizeof address);
+  const local_view staged = state.memory.held_part(state.arch.staging_offset, 32 * size);
+  fill_with(staged.data, staged.bytes, value, size);
+  fill_with(loaded.data(), loaded.size(), value, size);
+  if (state.trace != nullptr && state.memory.is_reserved(state.arch.staging_offset))
+    state.trace->add_staging(call.from.site);
+}
+
 }  // namespace
 
 void run_compare(const vector_call& call) {
   core& state = core::current(call.from);
-  lane_plan plan = plan_lanes(state, call);
+  const lane_plan plan = plan_comparison(state, call);
   const bool counted = call.lanes.form == call_form::count;
-  if (!state.arch.register_based && call.kind.source == dtype::i32 && call.kind.comparison != CMPMODE::EQ)
+  if (!state.arch.orders_int32 && call.kind.source == dtype::i32 && call.kind.comparison != CMPMODE::EQ)
     fault(call.from, "of int32_t it has only CMPMODE::EQ");
-  if (!state.arch.register_based && counted && call.lanes.count % plan.lanes_per_repeat != 0) {
-    fault(call.from, "the count must be aligned to {} bytes, which is {} elements", repeat_bytes,
-          plan.lanes_per_repeat);
-  }
-  if (state.arch.compare_ignores_mask && !counted) {
-    const lane_mask all = lane_mask::first(plan.lanes_per_repeat);
-    plan = {plan.lanes_per_repeat, call.lanes.repeats, all, all};
-  }
   const std::int64_t bytes_per_repeat = plan.lanes_per_repeat / 8;
   const std::int64_t bytes = counted ? divide_up(call.lanes.count, 8) : plan.repeats * bytes_per_repeat;
   std::byte* bits = call.result.tensor.data;
@@ -80,9 +112,16 @@ void run_compare(const vector_call& call) {
   }
 }
 
-void run_select(const vector_call& call, bool one_repeat_of_bits) {
+void run_select(const vector_call& call, SELMODE mode) {
   core& state = core::current(call.from);
-  const lane_plan plan = plan_lanes(state, call);
+  const bool one_repeat_of_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
+  if ((mode == SELMODE::VSEL_TENSOR_SCALAR_MODE) != (call.sources[1].scalar != nullptr))
+    fault(call.from, "selMode must be VSEL_TENSOR_SCALAR_MODE exactly when src1 is a scalar");
+  if (!one_repeat_of_bits && !state.arch.has_select_modes) fault(call.from, "selMode must be VSEL_CMPMASK_SPR");
+  const lane_plan plan = plan_grouped_lanes(state, call);
+  if (call.lanes.form == call_form::count && state.arch.count_leaves == mask_left::last_repeat &&
+      plan.last != plan.most)
+    leave_mask(state, mask_left::all_lanes);
   const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
   const std::int64_t reach = result.reach(plan);
   check_tensor(state, call.from, "dst", call.result.tensor, reach);
@@ -94,6 +133,8 @@ void run_select(const vector_call& call, bool one_repeat_of_bits) {
       divide_up(one_repeat_of_bits ? std::min<std::int64_t>(plan.lanes_per_repeat, count) : count, 8);
   if (mask.buffer != in_compare_register) check_tensor(state, call.from, "selMask", mask, mask_bytes);
   if (overlap(call.result.tensor.data, reach, mask.data, mask_bytes)) fault(call.from, "dst and selMask overlap");
+  // Only the forms that take no mask leave the registers to the kernel.
+  if (call.lanes.set_mask && shares_mask_register(state)) load_compare_register(state, call, mode);
   const std::byte* bits = mask.data != nullptr ? mask.data : state.registers.compare_mask;
 
   const instruction step = state.select(call.kind);

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "impl/core/reductions.h"
 #include "impl/ops/support.h"
+#include "impl/vector/reductions.h"
 
 namespace ulpgate {
 namespace {
@@ -24,10 +24,10 @@ class finalizer {
         settings_(settings),
         chunk_(row * ((scratch_bytes / 4 - 2 * row) / (2 * row))),
         plain_(tensors.extra == nullptr && (settings.tail_count == 0 || settings.tail_length == 0)),
-        terms_(plain_ && state.arch.register_based ? settings.head_length : settings.length) {
+        terms_(plain_ && !works_in_memory(state) ? settings.head_length : settings.length) {
     if (tensors.extra == nullptr) return;
     counts_.resize(terms_.size());
-    const RoundMode mode = state.arch.register_based ? RoundMode::CAST_ROUND : RoundMode::CAST_RINT;
+    const RoundMode mode = works_in_memory(state) ? RoundMode::CAST_RINT : RoundMode::CAST_ROUND;
     cast_lanes(state, dtype::f32, dtype::i32, mode, counts_.data(), tensors.extra->data, counts_.size());
   }
 
@@ -35,7 +35,7 @@ class finalizer {
     const float factor = plain_ ? settings_.length_reciprocal : settings_.total_reciprocal;
     std::copy_n(reinterpret_cast<const float*>(tensors_.input_mean.data), terms_.size(), terms_.begin());
     if (!plain_) weigh_by_count();
-    if (state_.arch.register_based) {
+    if (!works_in_memory(state_)) {
       weigh_head();
       return folded_sum(factor);
     }
@@ -50,7 +50,7 @@ class finalizer {
     weigh_by_count();
     weigh_head();
     add(terms_.data(), reinterpret_cast<const float*>(tensors_.input_variance.data), terms_.size());
-    if (state_.arch.register_based) return folded_sum(settings_.variance_factor);
+    if (!works_in_memory(state_)) return folded_sum(settings_.variance_factor);
     scale(settings_.total_reciprocal, terms_.size());
     return chunked_sum();
   }
@@ -140,7 +140,7 @@ void check_settings(const core& state, const caller& from, const welford_finaliz
     fault(from, "headCountLength ({}) and tailCountLength ({}) must add up to abLength ({})", settings.head_length,
           settings.tail_length, settings.length);
   }
-  if (state.arch.register_based) return;
+  if (!works_in_memory(state)) return;
   if (settings.tail_count == 0 && settings.tail_length != 0) fault(from, "tailCountLength must be 0 when tailCount is");
   if (!(std::abs(settings.length_reciprocal - 1 / static_cast<float>(settings.length)) < 1e-4F)) {
     fault(from, "abRec must be 1 / abLength, not {}", settings.length_reciprocal);
@@ -153,11 +153,12 @@ void run_welford_finalize(const caller& from, const welford_tensors& tensors,
                           const welford_finalize_settings& settings) {
   core& state = core::current(from);
   check_settings(state, from, settings);
-  const bool newer = state.arch.register_based;
+  const bool in_registers = !works_in_memory(state);
   const std::int64_t input_bytes = std::int64_t{4} * settings.length;
-  const std::int64_t output_bytes = newer ? 4 : block_bytes;
+  const std::int64_t output_bytes = in_registers ? 4 : block_bytes;
   check_tensor(state, from, "inputMean", tensors.input_mean, input_bytes);
-  const std::uint32_t least_scratch = newer ? 4 * (settings.length + std::bit_floor(settings.length) / 64) : 1024;
+  const std::uint32_t least_scratch =
+      in_registers ? 4 * (settings.length + std::bit_floor(settings.length) / 64) : 1024;
   const local_view scratch = scratch_or_stack(state, from, tensors.scratch, least_scratch);
   check_tensors(state, from,
                 {{"outputMean", &tensors.output_mean, output_bytes},

@@ -1,6 +1,7 @@
 // Which lanes a call touches, and where they lie.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -32,9 +33,20 @@ struct lane_plan {
   bool is_prefix() const;
 };
 
-// Applies the architecture's rules for the mask register, and leaves it as the call would.
+lane_plan counted_plan(std::int64_t count, int lanes);
+inline int lanes_per_repeat(const call_kind& kind) {
+  return static_cast<int>(repeat_bytes / std::max(size_of(kind.type), size_of(kind.source)));
+}
+
+// Applies the architecture's rules for the mask register, and leaves it as an element-wise call would.
 lane_plan plan_lanes(core& state, const vector_call& call);
-void leave_mask_after_count(core& state, std::int64_t count, int lanes_per_repeat);
+// The same for Select and the reductions of groups.
+lane_plan plan_grouped_lanes(core& state, const vector_call& call);
+
+// These libraries build each call from masked instructions, so that it leaves the mask of its last one.
+inline bool shares_mask_register(const core& state) { return state.arch.masks == mask_style::shared_register; }
+void write_mask(core& state, const lane_mask& bits);  // The mode stays.
+void leave_mask(core& state, mask_left effect, std::int64_t count = 0, int lanes = 1);
 
 // A tensor operand as a plan walks it.
 class strided_lanes {
