@@ -17,8 +17,10 @@ void fill_with_poison(std::byte* data, std::size_t bytes) {
 }
 
 void fill_with(std::byte* data, std::int64_t bytes, const void* value, std::int64_t element_bytes) {
-  for (std::int64_t at = 0; at < bytes; at += element_bytes)
-    std::memcpy(data + at, value, std::min(element_bytes, bytes - at));
+  if (bytes <= 0) return;
+  std::memcpy(data, value, std::min(element_bytes, bytes));
+  for (std::int64_t done = element_bytes; done < bytes; done *= 2)
+    std::memcpy(data + done, data, std::min(done, bytes - done));
 }
 
 void unified_buffer::restart(std::uint32_t size, std::uint32_t stack_end) {
