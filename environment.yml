@@ -13,6 +13,7 @@ dependencies:
   - libboost-devel
   - libhwy
   - libzip
+  - mpfr
   - ninja
   - nlohmann_json
   - pkg-config

@@ -1,4 +1,5 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
+pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 
 function(ulpgate_test_code target)
   ulpgate_own_code(${target})
@@ -19,6 +20,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(core|composite|masks|memory_api|vector_api|vendor_rules)_test.cpp$")
 add_executable(ulpgate_tests ${sources})
 ulpgate_test_code(ulpgate_tests)
+target_link_libraries(ulpgate_tests PRIVATE PkgConfig::mpfr)
 add_dependencies(ulpgate_tests ulpgate)
 
 # One program holds them all, which also shows that the architectures' symbols stay apart.
@@ -47,6 +49,14 @@ find_program(chromium chromium)
 add_test(NAME browser COMMAND ulpgate_tests --run_test=${browser_case})
 if(NOT chromium)
   set_tests_properties(browser PROPERTIES DISABLED TRUE)
+endif()
+
+find_program(clang NAMES clang++ clang++-14)
+add_test(NAME operator_by_clang COMMAND ulpgate kernel ${PROJECT_SOURCE_DIR}/docs/examples/operators/silu
+  --reference "x / (1 + exp(-x))" --dtype f16 --cache clang-cache --out clang-report)
+set_tests_properties(operator_by_clang PROPERTIES ENVIRONMENT CXX=${clang})
+if(NOT clang)
+  set_tests_properties(operator_by_clang PROPERTIES DISABLED TRUE)
 endif()
 
 if(ULPGATE_FUZZERS)

@@ -179,6 +179,31 @@ void check_tiling(const json& record) {
 
 ULPGATE_ARCH_SUITE(composite)
 
+#if __NPU_ARCH__ == 2201
+BOOST_AUTO_TEST_CASE(known_answers_of_the_functions) {
+  const auto try_record = []<class T>(const json& record, T /*type*/) {
+    on_core([&](TPipe& pipe) {
+      using word = std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>;
+      const auto count = static_cast<int>(record["x"].size());
+      const auto x =
+          tabulated<word>(pipe, count, [&](int at) { return record["x"][at]; }).template ReinterpretCast<T>();
+      const auto y = fresh<T>(pipe, count);
+      const std::string function = record["function"];
+      if (function == "Sin") Sin(y, x, count);
+      if (function == "Cos") Cos(y, x, count);
+      if (function == "Erf") Erf(y, x, count);
+      if (function == "Gelu") Gelu(y, x, count);
+      if (function == "GeluHighPrecision") Gelu<T, true>(y, x, count);
+      BOOST_TEST(holds(y.template ReinterpretCast<word>(), count, [&](int at) { return record["y"][at]; }),
+                 function << " of " << record["dtype"]);
+    });
+  };
+  const json records = json::parse(std::ifstream(data_file("function-vectors.json")));
+  BOOST_TEST(records.size() == 9U);
+  for (const json& record : records) record["dtype"] == "f16" ? try_record(record, half()) : try_record(record, 0.0F);
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(every_known_answer) {
   int cases = 0;
   for (const json& record : json::parse(std::ifstream(data_file("composite-vectors.json")))) {

@@ -206,6 +206,26 @@ BOOST_AUTO_TEST_CASE(every_request_is_met_or_refused) {
       shell("ulpgate kernel op -I first -I second --reference '2 * x' --value n=1 --input x_f32.bin --shape y=8"), 0));
 }
 
+BOOST_AUTO_TEST_CASE(each_chip_runs_its_own_folder_with_the_given_values) {
+  write("op/op_kernel/arch35/twice.cpp", std::string("#define FACTOR *reinterpret_cast<int*>(n)\n") + device);
+  write("second/step.h",
+        "#ifndef FACTOR\n#define FACTOR 2\n#endif\n#define STEP AscendC::Muls(values, values, FACTOR, 8)\n");
+  BOOST_TEST(ends_with(run("", "--arch 2201"), 0));
+  BOOST_TEST(ends_with(run("", "--arch 3510"), 1));
+  BOOST_TEST(ends_with(shell("ulpgate kernel op --reference '5 * x' --value n=5 --range -1,1 --shape 8 --shape y=8 "
+                             "-I second --arch 3510"),
+                       0));
+}
+
+BOOST_AUTO_TEST_CASE(tiling_sees_what_tiling_parse_found) {
+  replace("op/op_host/twice.cpp", "struct Info {};", "struct Info { int blocks = 0; };");
+  replace("op/op_host/twice.cpp", "TilingParseContext*) {",
+          "TilingParseContext* context) { context->GetCompiledInfo<Info>()->blocks = 3;");
+  replace("op/op_host/twice.cpp", "SetBlockDim(1)", "SetBlockDim(context->GetCompileInfo<Info>()->blocks)");
+  BOOST_TEST(ends_with(run(""), 0));
+  BOOST_TEST(read_results(path("ulpgate-report")).cells.at(0).record.value().most_blocks == 3);
+}
+
 BOOST_AUTO_TEST_CASE(a_short_dump_is_not_taken_for_padded_inputs) {
   write_values("long.bin", dtype::f16, std::vector<double>(64));
   write_values("short.bin", dtype::f16, std::vector<double>(49));
