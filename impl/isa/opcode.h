@@ -117,14 +117,28 @@ constexpr opcode_row written_opcode_row(opcode code) {
     case opcode::sqrt_refined: return {.name = "sqrt_refined", .known_by = unpublished, .rounds = true};
     case opcode::rsqrt_refined: return {.name = "rsqrt_refined", .known_by = unpublished, .rounds = true};
     case opcode::rsqrt: return {.name = "rsqrt", .known_by = unpublished, .rounds = true, .uncertain_steps = 3};
-    case opcode::exp_subnormal: return {.name = "exp_subnormal", .known_by = unpublished, .rounds = true, .uncertain_steps = 3};
-    case opcode::div_compensated: return {.name = "div_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
-    case opcode::div_subnormal: return {.name = "div_subnormal", .known_by = unpublished, .rounds = true, .divides_in_software = true};
-    case opcode::div_subnormal_compensated: return {.name = "div_subnormal_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
-    case opcode::reciprocal_compensated: return {.name = "reciprocal_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
-    case opcode::reciprocal_subnormal: return {.name = "reciprocal_subnormal", .known_by = unpublished, .rounds = true, .divides_in_software = true};
-    case opcode::rsqrt_subnormal_compensated: return {.name = "rsqrt_subnormal_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
-    case opcode::rsqrt_subnormal: return {.name = "rsqrt_subnormal", .known_by = unpublished, .rounds = true, .uncertain_steps = 3, .divides_in_software = true};
+    case opcode::exp_subnormal:
+      return {.name = "exp_subnormal", .known_by = unpublished, .rounds = true, .uncertain_steps = 3};
+    case opcode::div_compensated:
+      return {.name = "div_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
+    case opcode::div_subnormal:
+      return {.name = "div_subnormal", .known_by = unpublished, .rounds = true, .divides_in_software = true};
+    case opcode::div_subnormal_compensated:
+      return {
+          .name = "div_subnormal_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
+    case opcode::reciprocal_compensated:
+      return {.name = "reciprocal_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
+    case opcode::reciprocal_subnormal:
+      return {.name = "reciprocal_subnormal", .known_by = unpublished, .rounds = true, .divides_in_software = true};
+    case opcode::rsqrt_subnormal_compensated:
+      return {
+          .name = "rsqrt_subnormal_compensated", .known_by = unpublished, .rounds = true, .divides_in_software = true};
+    case opcode::rsqrt_subnormal:
+      return {.name = "rsqrt_subnormal",
+              .known_by = unpublished,
+              .rounds = true,
+              .uncertain_steps = 3,
+              .divides_in_software = true};
   }
   return {};
 }

@@ -87,7 +87,8 @@ void run_perturbed(const instruction& step, void* result, const lane_sources& so
     nearest.perturbed = perturbation::none;
     return run_lanes(nearest, result, sources, count);
   }
-  if (step.type == dtype::f16) return perturb_lanes<half, std::uint16_t>(step, static_cast<half*>(result), sources, count);
+  if (step.type == dtype::f16)
+    return perturb_lanes<half, std::uint16_t>(step, static_cast<half*>(result), sources, count);
   perturb_lanes<float, std::uint32_t>(step, static_cast<float*>(result), sources, count);
 }
 

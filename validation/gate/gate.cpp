@@ -6,8 +6,8 @@
 
 #include "validation/criteria/objections.h"
 #include "validation/gate/changes.h"
-#include "validation/gate/coverage.h"
 #include "validation/gate/commands.h"
+#include "validation/gate/coverage.h"
 
 namespace ulpgate {
 namespace {

@@ -242,8 +242,8 @@ BOOST_AUTO_TEST_CASE(three_ways) {
   write_values("large.bin", dtype::f32, {1, 1e20});
   write_values("nan.bin", dtype::f32, {1, NAN});
   BOOST_TEST(ends_with(
-      shell("ulpgate check --op lerp --arch 2201 --dtype f32 --input large.bin large.bin large.bin --actual nan.bin"), 1,
-      {"does not share"}));
+      shell("ulpgate check --op lerp --arch 2201 --dtype f32 --input large.bin large.bin large.bin --actual nan.bin"),
+      1, {"does not share"}));
 }
 
 BOOST_AUTO_TEST_CASE(eval_writes_the_models_bits_and_spares_its_inputs) {

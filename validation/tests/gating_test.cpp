@@ -155,7 +155,8 @@ BOOST_AUTO_TEST_CASE(files_of_format_1_still_open) {
 BOOST_AUTO_TEST_CASE(an_operators_files_of_format_1_still_open) {
   const std::string baseline = " --baseline $DATA/format-1/operator-baseline.json";
   BOOST_TEST(ends_with(shell("F=$DATA/format-1/operator-results.json; ulpgate report $F --out old && "
-                             "cmp old/results.json $F && ulpgate gate $F --partial" + baseline),
+                             "cmp old/results.json $F && ulpgate gate $F --partial" +
+                             baseline),
                        0, {"equal to the baseline"}));
   const std::string kernel = "cd '" ULPGATE_SOURCE_DIR "/docs/examples/operators' && ulpgate kernel --out $OLDPWD/new ";
   BOOST_TEST(ends_with(shell(kernel + "silu --reference 'x / (1 + exp(-x))' --arch 2201 --dtype f16" + baseline), 0,
