@@ -14,11 +14,11 @@ target_link_libraries(ulpgate_validation PUBLIC ulpgate_ascendc
   $<BUILD_INTERFACE:ulpgate_highway> $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ulpgate_add_per_isa(ulpgate_validation sweep/digest_kernel.cpp PkgConfig::xxhash)
 add_subdirectory(suite)
+add_subdirectory(operator)
 
 # Nothing in these runs once per result, and their templates are slow to optimise.
-file(GLOB plumbing cli/*.cpp operator/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/cell_*.cpp files/safetensors.cpp
+file(GLOB plumbing cli/*.cpp gate/*.cpp report/*.cpp files/results*.cpp files/cell_*.cpp files/safetensors.cpp
   check/capture.cpp check/check_report.cpp criteria/advice.cpp criteria/contract*.cpp criteria/criterion.cpp criteria/objections.cpp)
-list(FILTER plumbing EXCLUDE REGEX "(launcher|row_runner|elementwise|tensor_data).cpp$")
 set_source_files_properties(${plumbing} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 foreach(part html css js)
@@ -28,19 +28,17 @@ foreach(part html css js)
 endforeach()
 file(CONFIGURE OUTPUT page_sources.h CONTENT "@page_sources@" @ONLY)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp operator/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulpgate ${cli_sources})
 ulpgate_own_code(ulpgate)
-target_link_libraries(ulpgate PRIVATE ulpgate_validation fmt::fmt CLI11::CLI11 Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(ulpgate PRIVATE ulpgate_operator CLI11::CLI11 Boost::headers nlohmann_json::nlohmann_json)
 
 # Users' kernels are loaded into the program, and call the model there.
 set_target_properties(ulpgate PROPERTIES ENABLE_EXPORTS ON)
 target_link_options(ulpgate PRIVATE LINKER:--whole-archive,$<TARGET_FILE:ulpgate_ascendc>,--no-whole-archive)
 
 # The program finds the contract, the baseline and the headers relative to itself, in the build tree as when installed.
-target_compile_definitions(ulpgate PRIVATE ULPGATE_DATA_FROM_BIN="../share/ulpgate"
-  ULPGATE_HEADERS_FROM_BIN="../${ULPGATE_INCLUDE_DIR}"
-  "ULPGATE_EIGEN_DIR=\"$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>\"")
+target_compile_definitions(ulpgate PRIVATE ULPGATE_DATA_FROM_BIN="../share/ulpgate")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share ${PROJECT_BINARY_DIR}/${ULPGATE_INCLUDE_DIR})
 foreach(folder impl validation)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${ULPGATE_INCLUDE_DIR}/${folder} SYMBOLIC)

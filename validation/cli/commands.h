@@ -7,7 +7,7 @@
 
 #include "validation/check/check.h"
 #include "validation/gate/gate.h"
-#include "validation/operator/options.h"
+#include "validation/operator/options/options.h"
 
 namespace ulpgate::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validation/operator/options.h"
+#include "validation/operator/options/options.h"
 
 namespace ulpgate::cli {
 

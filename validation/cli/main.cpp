@@ -8,7 +8,7 @@
 #include "validation/check/capture.h"
 #include "validation/cli/commands.h"
 #include "validation/files/names.h"
-#include "validation/operator/error_kind.h"
+#include "validation/operator/process/error_kind.h"
 #include "validation/suite/version.h"
 #include "validation/sweep/host.h"
 #include "validation/usage_error.h"

@@ -1,7 +1,7 @@
 // Builds, runs and scores an operator directory.
 #pragma once
 
-#include "validation/operator/options.h"
+#include "validation/operator/options/options.h"
 
 namespace ulpgate {
 

@@ -1,7 +1,7 @@
 #include "validation/operator/measure_signature.h"
 
 #include "validation/files/names.h"
-#include "validation/operator/scoring.h"
+#include "validation/operator/experiment/scoring.h"
 
 namespace ulpgate {
 

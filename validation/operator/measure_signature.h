@@ -1,7 +1,7 @@
 // Runs and scores an operator on one chip, with one combination of types.
 #pragma once
 
-#include "validation/operator/signature.h"
+#include "validation/operator/layouts/signature.h"
 
 namespace ulpgate {
 

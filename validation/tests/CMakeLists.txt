@@ -20,7 +20,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(core|composite|masks|memory_api|vector_api|vendor_rules)_test.cpp$")
 add_executable(ulpgate_tests ${sources})
 ulpgate_test_code(ulpgate_tests)
-target_link_libraries(ulpgate_tests PRIVATE PkgConfig::mpfr)
+target_link_libraries(ulpgate_tests PRIVATE ulpgate_operator PkgConfig::mpfr)
 add_dependencies(ulpgate_tests ulpgate)
 
 # One program holds them all, which also shows that the architectures' symbols stay apart.

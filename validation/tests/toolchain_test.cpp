@@ -1,7 +1,7 @@
 // How `ulpgate kernel` builds, loads and chooses: one small operator, which macros turn into each case.
 #include <fmt/format.h>
 
-#include "validation/operator/error_kind.h"
+#include "validation/operator/process/error_kind.h"
 #include "validation/report/text.h"
 #include "validation/tests/support.h"
 

@@ -1,0 +1,12 @@
+# `ulpgate kernel`, as a library for the program and the tests.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(ulpgate_operator STATIC ${sources})
+ulpgate_own_code(ulpgate_operator)
+target_link_libraries(ulpgate_operator PUBLIC ulpgate_validation fmt::fmt
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_compile_definitions(ulpgate_operator PRIVATE ULPGATE_HEADERS_FROM_BIN="../${ULPGATE_INCLUDE_DIR}"
+  "ULPGATE_EIGEN_DIR=\"$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>\"")
+
+# The others never run once per result, and their templates are slow to optimise.
+list(FILTER sources EXCLUDE REGEX "/(launcher|row_runner|elementwise|tensor_data).cpp$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,72 @@
+// Every 32-bit input of an element-wise operator.
+#include <numeric>
+
+#include "validation/common/per_thread.h"
+#include "validation/operator/experiment/row_runner.h"
+#include "validation/operator/experiment/samples.h"
+
+namespace ulpgate {
+namespace {
+
+// A launch takes a whole stretch, since a chunk would leave each core too little to do.
+class stretch_runner {
+ public:
+  stretch_runner(experiment& plan, std::size_t output) : rows_(plan), output_(output) {}
+
+  const void* results_of(std::uint64_t stretch) {
+    if (held_ != stretch) {
+      std::iota(inputs_.begin(), inputs_.end(), static_cast<std::uint32_t>(stretch * stretch_length));
+      rows_.run_for(output_, stretch_length, std::array<const void*, 1>{inputs_.data()}, results_.data());
+      held_ = stretch;
+    }
+    return results_.data();
+  }
+
+ private:
+  row_runner rows_;
+  std::size_t output_;
+  std::vector<std::uint32_t> inputs_ = std::vector<std::uint32_t>(stretch_length);
+  std::vector<std::uint64_t> results_ = std::vector<std::uint64_t>(stretch_length);
+  std::optional<std::uint64_t> held_;
+};
+
+subject stretch_subject(experiment& plan, std::size_t output, dtype result) {
+  return [&plan, output, result, runners = std::make_shared<per_thread<stretch_runner>>()](
+             std::uint64_t first, std::size_t count, std::span<const void* const>, void* results) {
+    const void* stretch = runners->own(plan, output).results_of(first / stretch_length);
+    std::memcpy(results, offset_by(stretch, result, first % stretch_length), count * size_of(result));
+  };
+}
+
+}  // namespace
+
+void prepare_full_sweep(experiment& plan, std::span<const std::size_t> outputs, std::vector<output_samples>& samples) {
+  input_table& table = *samples[0].inputs;
+  const dtype type = table.types()[0];
+  const std::optional<value_range> range = plan.range_of(samples[0].variables[0]);
+  const auto in_range = [=](std::uint64_t bits) { return !range || range->contains(decode(type, bits).high); };
+  const auto is_whole = [=](std::uint64_t first) { return in_range(first) && in_range(first + stretch_length - 1); };
+  input_table rest(table.types());
+  for (std::uint64_t first = 0; range && first <= all_ones(type); first += stretch_length) {
+    const auto holds = [&](double end) { return encode(type, end) / stretch_length == first / stretch_length; };
+    const bool is_cut =
+        in_range(first) || in_range(first + stretch_length - 1) || holds(range->low) || holds(range->high);
+    for (std::uint64_t bits = first; is_cut && !is_whole(first) && bits < first + stretch_length; ++bits) {
+      if (in_range(bits)) rest.add_bits({&bits, 1});
+    }
+  }
+  row_runner rows(plan);
+  for (std::size_t at = 0; at < samples.size(); ++at) {
+    output_samples& each = samples[at];
+    std::vector<std::byte> results(rest.size() * size_of(each.task.rules.result));
+    rows.run_for(outputs[at], rest.size(), rest.columns(), results.data());
+    each.origins[table.size()] = {};
+    each.results.insert(each.results.end(), results.begin(), results.end());
+    each.exhaustive = true;
+    each.includes_stretch = is_whole;
+    each.every_input = stretch_subject(plan, outputs[at], each.task.rules.result);
+  }
+  for (std::size_t at = 0; at < rest.size(); ++at) table.add_bits(rest.row(at));
+}
+
+}  // namespace ulpgate

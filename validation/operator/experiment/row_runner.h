@@ -1,0 +1,46 @@
+// Sends rows of inputs through an element-wise operator.
+#pragma once
+
+#include "validation/operator/experiment/experiment.h"
+
+namespace ulpgate {
+
+constexpr std::uint64_t probe_length = 1000;  // Any length that is not a scalar's.
+
+inline const std::byte* offset_by(const void* values, dtype type, std::size_t count) {
+  return static_cast<const std::byte*>(values) + count * size_of(type);
+}
+
+// Repeats the values as often as the tensor has room for.
+void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t count);
+
+// A bit for each free input that has one value for the whole launch.
+unsigned scalar_columns(const experiment& plan, const operator_call_data& call);
+std::uint64_t length_of(const experiment& plan, const operator_call_data& call);
+void require_one_result_each(const experiment& plan, const operator_call_data& call, const host_tensor& output);
+
+// Runs any number of rows, in as few launches as their scalars and the given shape allow.
+class row_runner {
+ public:
+  explicit row_runner(experiment& plan);
+
+  std::uint64_t longest() const { return longest_; }
+  unsigned scalars() const { return scalars_; }
+
+  // `results` has a place for each output; a null one is dropped.
+  void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
+           const launch_variation& variation);
+  // As a subject, for one output.
+  void run_for(std::size_t output, std::size_t count, std::span<const void* const> inputs, void* results);
+
+ private:
+  host_tensor& input(std::size_t column) { return call_.inputs[plan_.free_inputs[column]]; }
+  std::size_t rows_with_equal_scalars(std::span<const void* const> inputs, std::size_t first, std::size_t rows);
+
+  experiment& plan_;
+  operator_call_data call_;
+  unsigned scalars_;
+  std::uint64_t longest_;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,181 @@
+#include "validation/operator/layouts/host_code.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <cstdarg>
+#include <regex>
+#include <set>
+#include <utility>
+
+#include "framework/host.h"
+#include "validation/files/disk.h"
+#include "validation/sweep/host.h"
+#include "validation/usage_error.h"
+
+namespace ulpgate {
+namespace fs = std::filesystem;
+namespace {
+
+host_code* loading = nullptr;  // A module's static objects register with this.
+thread_local std::string host_errors;
+
+bool is_source(const fs::directory_entry& entry) {
+  const fs::path extension = entry.path().extension();
+  return entry.is_regular_file() && !entry.path().filename().string().starts_with('.') &&
+         (extension == ".cpp" || extension == ".cc" || extension == ".cxx");
+}
+
+std::vector<fs::path> sources_directly_in(const fs::path& folder) {
+  std::vector<fs::path> found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (is_source(entry)) found.push_back(fs::absolute(entry));
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+std::string without_comments(const std::string& text) {
+  std::string code;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view opening = std::string_view(text).substr(at, 2);
+    if (opening == "//" || opening == "/*") {
+      at = text.find(opening == "//" ? "\n" : "*/", at + 2);
+    } else {
+      code += text[at++];
+    }
+  }
+  return code;
+}
+
+// A source is known by what it holds. Its name may be that of an operator such as in_infer_v2.
+enum class source_role : std::uint8_t { needed, inference, aclnn };
+
+source_role role_of(const fs::path& source) {
+  const std::string code = without_comments(read_text(source));
+  const auto mentions = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(words, [&](const char* word) { return code.find(word) != std::string::npos; });
+  };
+  if (mentions({"OP_ADD", "OpDef", "IMPL_OP_OPTILING", "TilingContext", "TilingParse", "TILING_DATA", ".Tiling("}))
+    return source_role::needed;
+  if (mentions({"InferShapeContext", "InferDataTypeContext", "IMPL_OP_INFERSHAPE", "INFER_FUNC_REG"}))
+    return source_role::inference;
+  return source.filename().string().starts_with("aclnn_") || mentions({"opdev/"}) ? source_role::aclnn
+                                                                                  : source_role::needed;
+}
+
+// Apart from those of the other architectures.
+std::set<std::string> sources_not_among(const std::vector<fs::path>& built, const fs::path& folder) {
+  static const std::regex of_an_architecture(R"(arch\d+)");
+  std::set<std::string> others;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    const fs::path name = entry.path().lexically_relative(folder);
+    if (is_source(entry) && std::ranges::count(built, fs::absolute(entry)) == 0 &&
+        !std::regex_match(name.parent_path().string(), of_an_architecture))
+      others.insert(name);
+  }
+  return others;
+}
+
+struct built_source {
+  std::string object;  // Empty if it was left out.
+  std::string note;
+};
+
+built_source build_source(const compiler& tools, const compiler::words& flags, const fs::path& source) {
+  const std::string name = "op_host/" + source.filename().string();
+  try {
+    return {.object = tools.build(flags + compiler::words{"-c"}, source, ".o")};
+  } catch (const unsupported_error& error) {
+    // A kernel can run without its shape function, which often needs more of the framework than the rest does.
+    if (role_of(source) != source_role::inference) throw unsupported_error(fmt::format("{}: {}", name, error.what()));
+    return {.note =
+                fmt::format("{} was left out, so an output has the first input's shape unless --shape gives it one: {}",
+                            name, boost::replace_all_copy(std::string(error.what()), "\n  ", "; "))};
+  } catch (const usage_error& error) {
+    throw usage_error("{}: {}", name, std::string_view(error.what()));
+  }
+}
+
+}  // namespace
+
+host_functions& registered_functions(const char* op) { return loading->functions[op]; }
+
+bool register_definition(const ops::OpDef& definition) {
+  loading->definitions.push_back(definition);
+  return true;
+}
+
+bool register_tiling_class(const char* op, const char* name, const std::string& kernel_declaration) {
+  loading->tiling_classes[op] = {name, kernel_declaration};
+  return true;
+}
+
+fe::PlatFormInfos& tiling_platform() {
+  thread_local fe::PlatFormInfos platform;
+  return platform;
+}
+
+void log_host_error(const char* format, ...) {
+  char text[512];
+  std::va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  if (host_errors.empty()) host_errors = text;  // The first is the cause.
+}
+
+std::string take_host_errors() { return std::exchange(host_errors, ""); }
+
+std::string snake_case(const std::string& name) {
+  static const std::regex boundary("([a-z0-9](?=[A-Z])|[A-Z](?=[A-Z][a-z]))");
+  return boost::to_lower_copy(std::regex_replace(name, boundary, "$1_"));
+}
+
+std::vector<fs::path> sources_in(const fs::path& folder, const architecture* arch) {
+  std::vector<fs::path> found = sources_directly_in(folder);
+  if (arch == nullptr) return found;
+  std::vector<std::string> own{fmt::format("arch{}", arch->id / 100)};
+  if (arch->id == 2201) own.emplace_back("arch32");
+  if (arch->is_regbase) own.emplace_back("arch35");
+  const auto present =
+      std::ranges::find_if(own, [&](const std::string& name) { return fs::is_directory(folder / name); });
+  if (present != own.end()) std::ranges::copy(sources_directly_in(folder / *present), std::back_inserter(found));
+  return found;
+}
+
+const host_code& load_host_code(const compiler& tools, const operator_options& options, const architecture* arch) {
+  const fs::path folder = options.directory / "op_host";
+  std::vector<fs::path> sources = sources_in(folder, arch);
+  std::erase_if(sources, [](const fs::path& source) { return role_of(source) == source_role::aclnn; });
+  host_code blank;
+  if (const std::set<std::string> others = sources_not_among(sources, folder); !others.empty())
+    blank.notes.push_back(
+        fmt::format("op_host/ is built without its aclnn interface and its subfolders, which leaves out {}",
+                    fmt::join(others, ", ")));
+  std::vector<built_source> built(sources.size());
+  const compiler::words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "framework/host.h");
+  parallel_for(sources.size(), options.threads,
+               [&](std::size_t at, unsigned) { built[at] = build_source(tools, flags, sources[at]); });
+  compiler::words objects;
+  for (const auto& [object, note] : built) object.empty() ? blank.notes.push_back(note) : objects.push_back(object);
+  if (sources.empty()) throw usage_error("{} has no .cpp file{}", folder.string(), blank.left_out());
+
+  static std::map<fs::path, host_code> loaded;
+  try {
+    const fs::path module = tools.build(compiler::words{"-shared"} + objects, tools.source_with(""), ".so");
+    const auto [entry, is_new] = loaded.try_emplace(module, blank);
+    loading = &entry->second;
+    if (is_new) compiler::load(module, "the definition or a static constructor in op_host/");
+    return entry->second;
+  } catch (const usage_error& error) {
+    throw usage_error("op_host/: {}{}", std::string_view(error.what()), blank.left_out());
+  }
+}
+
+std::string host_code::left_out() const { return notes.empty() ? "" : fmt::format("\n{}", fmt::join(notes, "\n")); }
+
+}  // namespace ulpgate
