@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "reference/multiprecision.h"
+#include "reference/interval/multiprecision.h"
 
 template <class Real>
 struct Eigen::NumTraits<ulpgate::reference::interval<Real>> : GenericNumTraits<ulpgate::reference::interval<Real>> {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "reference/interval.h"
+#include "reference/interval/interval.h"
 
 namespace ulpgate::reference {
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "reference/enclose.h"
-#include "reference/parser.h"
+#include "reference/formula/parser.h"
+#include "reference/interval/enclose.h"
 
 namespace ulpgate::reference {
 namespace {

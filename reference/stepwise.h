@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "reference/formula.h"
+#include "reference/formula/formula.h"
 
 namespace ulpgate::reference {
 

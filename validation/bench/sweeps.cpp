@@ -13,11 +13,11 @@
 namespace ulpgate::bench {
 namespace {
 
-// All sides take the same stretches. The stride is odd, so it meets every part of a binade.
+// All sides take the same segments. The stride is odd, so it meets every part of a binade.
 constexpr shard sample{0, 31};
 constexpr std::uint64_t all_floats = std::uint64_t{1} << 32;
 constexpr std::uint64_t sampled_floats =
-    (all_floats / stretch_length + sample.count - 1) / sample.count * stretch_length;
+    (all_floats / segment_length + sample.count - 1) / sample.count * segment_length;
 
 template <class Work>
 trial per_sampled_float(Work work) {
@@ -26,8 +26,8 @@ trial per_sampled_float(Work work) {
 
 template <class Visit>
 void for_each_sampled_chunk(Visit visit) {
-  for (std::uint64_t stretch = 0; stretch < all_floats; stretch += sample.count * stretch_length) {
-    for (std::uint64_t first = stretch; first < stretch + stretch_length; first += chunk_length) visit(first);
+  for (std::uint64_t segment = 0; segment < all_floats; segment += sample.count * segment_length) {
+    for (std::uint64_t first = segment; first < segment + segment_length; first += chunk_length) visit(first);
   }
 }
 

@@ -18,7 +18,7 @@
 namespace ulpgate {
 namespace {
 
-// What one stretch of the dump adds up to.
+// What one segment of the dump adds up to.
 struct observed {
   bad_results bad;
   agreement with_model;
@@ -66,21 +66,21 @@ class dump_check {
     const subject results = [this](std::uint64_t first, std::size_t count, std::span<const void* const>, void* values) {
       actual_->read(first, count, values);
     };
-    std::vector<observed> stretches(inputs.count / stretch_length + 1);
+    std::vector<observed> segments(inputs.count / segment_length + 1);
     sweep_options watched{.threads = options_.threads};
     watched.observers.push_back(
-        {[&](const scored_block& block) { observe(block, stretches[block.first / stretch_length]); }});
+        {[&](const scored_batch& batch) { observe(batch, segments[batch.first / segment_length]); }});
     if (tally_) watched.observers.push_back(tally_->watch(inputs.count));
     // Nothing tells in which type a dump was computed, so it may have been its own.
     const dtype working = is_integer(task_.rules.result) ? dtype::f32 : task_.rules.result;
     const subject_knowledge known{.working = {working},
-                                  .is_in_device_band = [this](const scored_block&, std::size_t lane) {
+                                  .is_in_device_band = [this](const scored_batch&, std::size_t lane) {
                                     return places_.own()[lane] != device_band::place::beyond;
                                   }};
     measurement& measured = result_.scored.measured =
         sweep_against(criterion_.limits(), known, task_, inputs, results, watched);
     observed total;
-    for (const observed& part : stretches) {
+    for (const observed& part : segments) {
       total.bad.merge(part.bad);
       total.with_model.merge(part.with_model);
       total.own_specials += part.own_specials;
@@ -186,7 +186,7 @@ class dump_check {
     if (!options_.baseline_dump.empty()) {
       refuse_same_tensor(actual, columns_.emplace_back(open_tensor(options_.baseline_dump), type, true).source(),
                          "--baseline-dump");
-      baseline = [at = columns_.size() - 1](const scored_block& block) { return block.inputs[at].value; };
+      baseline = [at = columns_.size() - 1](const scored_batch& batch) { return batch.inputs[at].value; };
     }
     if (rule) tally_.emplace(*rule, type, baseline);
 
@@ -218,20 +218,20 @@ class dump_check {
     if (model_ != nullptr) model_->kernel(model_->launch, count, {values.data(), inputs_.names.size()}, values.back());
   }
 
-  void observe(const scored_block& block, observed& part) {
-    part.bad.add(task_, block, threshold_);
+  void observe(const scored_batch& batch, observed& part) {
+    part.bad.add(task_, batch, threshold_);
     if (!band_) return;
     const auto start_of = [&](const void* values, dtype type) {
-      return static_cast<const std::byte*>(values) + (block.first - block.values.first) * size_of(type);
+      return static_cast<const std::byte*>(values) + (batch.first - batch.values.first) * size_of(type);
     };
     std::vector<const void*> columns;
-    for (const void* values : block.values.inputs) columns.push_back(start_of(values, task_.inputs[columns.size()]));
+    for (const void* values : batch.values.inputs) columns.push_back(start_of(values, task_.inputs[columns.size()]));
     auto& places = places_.own();
-    band_->locate(block.count, std::span(columns).first(inputs_.names.size()), columns.back(),
-                  start_of(block.values.results, task_.rules.result), places.data());
-    for (std::size_t lane = 0; lane < block.count; ++lane) {
-      part.with_model.add(block.first + lane, places[lane]);
-      if (std::isinf(block.errors[lane]) && places[lane] == device_band::place::beyond) ++part.own_specials;
+    band_->locate(batch.count, std::span(columns).first(inputs_.names.size()), columns.back(),
+                  start_of(batch.values.results, task_.rules.result), places.data());
+    for (std::size_t lane = 0; lane < batch.count; ++lane) {
+      part.with_model.add(batch.first + lane, places[lane]);
+      if (std::isinf(batch.errors[lane]) && places[lane] == device_band::place::beyond) ++part.own_specials;
     }
   }
 
@@ -300,7 +300,7 @@ class dump_check {
   criterion criterion_;
   std::optional<standard_tally> tally_;
   std::optional<device_band> band_;
-  per_thread<std::array<device_band::place, reference::array_block>> places_;  // Of the block that a thread is at.
+  per_thread<std::array<device_band::place, reference::batch_length>> places_;  // Of the batch that a thread is at.
   float threshold_ = 1;
   check_result result_;
 };

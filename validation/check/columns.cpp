@@ -81,8 +81,8 @@ std::vector<shape_type> candidates(std::span<column* const> inputs, std::span<co
   return shapes;
 }
 
-// A short file and a padded one look like a truncated file and a whole one. A shape settles it, but not the results'
-// own: whatever wrote too few of them wrote that too.
+// A short file and a padded one look like a truncated file and a whole one. A shape tells them apart, but not the
+// results' own: whatever wrote too few of them wrote that too.
 void refuse_unexplained_padding(std::span<column* const> all, const column* results, std::uint64_t count) {
   shape_type joint;
   for (const column* each : all) {

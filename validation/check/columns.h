@@ -1,4 +1,4 @@
-// Settles the types and shapes of users' tensors, and reads them element by element in row-major order.
+// Works out the types and shapes of users' tensors, and reads them element by element in row-major order.
 #pragma once
 
 #include <span>

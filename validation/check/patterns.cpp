@@ -27,13 +27,13 @@ std::optional<std::int64_t> find_shift(std::uint64_t first_bad, float threshold,
                          }};
   std::vector<double> exact;
   std::vector<std::pair<std::int64_t, double>> bad;
-  const auto observer = [&](const scored_block& block) {
-    for (std::size_t lane = 0; lane < block.count; ++lane) {
-      const double result = block.results[lane];
-      if (block.errors[lane] > threshold && bad.size() < tried && std::isfinite(result) &&
+  const auto observer = [&](const scored_batch& batch) {
+    for (std::size_t lane = 0; lane < batch.count; ++lane) {
+      const double result = batch.results[lane];
+      if (batch.errors[lane] > threshold && bad.size() < tried && std::isfinite(result) &&
           (bad.empty() || bad.back().second != result))
         bad.emplace_back(exact.size(), result);
-      exact.push_back(block.exact[lane]);
+      exact.push_back(batch.exact[lane]);
     }
   };
   sweep({task.inputs, task.rules, task.reference}, window,
@@ -64,24 +64,24 @@ std::optional<std::int64_t> find_shift(std::uint64_t first_bad, float threshold,
 
 }  // namespace
 
-void bad_results::add(const scoring_task& task, const scored_block& block, float threshold) {
-  const std::size_t padded = (block.count + error_group - 1) / error_group * error_group;
+void bad_results::add(const scoring_task& task, const scored_batch& batch, float threshold) {
+  const std::size_t padded = (batch.count + error_group - 1) / error_group * error_group;
   const auto to_lead = [&] { return leaders.size() < most_listed_results ? 0 : -leaders.back().first; };
-  if (count_errors_above(block.errors, padded, std::min(threshold, to_lead())) == 0) return;
-  for (std::size_t lane = 0; lane < block.count; ++lane) {
-    const float error = block.errors[lane];
+  if (count_errors_above(batch.errors, padded, std::min(threshold, to_lead())) == 0) return;
+  for (std::size_t lane = 0; lane < batch.count; ++lane) {
+    const float error = batch.errors[lane];
     if (error > to_lead()) {
-      const std::pair entry(-error, block.first + lane);
+      const std::pair entry(-error, batch.first + lane);
       leaders.insert(std::ranges::upper_bound(leaders, entry), entry);
       leaders.resize(std::min(leaders.size(), most_listed_results));
     }
     if (!(error > threshold)) continue;
-    const double result = block.results[lane];
-    bool small = is_below_normal(task.rules.result, block.exact[lane]);
+    const double result = batch.results[lane];
+    bool small = is_below_normal(task.rules.result, batch.exact[lane]);
     for (std::size_t at = 0; at < task.reference->variables().size(); ++at)
-      small = small || is_below_normal(task.inputs[at], block.inputs[at].value[lane]);
+      small = small || is_below_normal(task.inputs[at], batch.inputs[at].value[lane]);
     count += 1;
-    first = std::min(first, block.first + lane);
+    first = std::min(first, batch.first + lane);
     zeros += result == 0 ? 1 : 0;
     subnormal += small ? 1 : 0;
     fit_in_16_bits += result != 0 && std::isfinite(result) && std::bit_cast<std::uint64_t>(result) << 22 == 0 ? 1 : 0;

@@ -18,7 +18,7 @@ struct bad_results {
   std::uint64_t fit_in_16_bits = 0;
   std::vector<std::pair<float, std::uint64_t>> leaders;  // The largest errors, bad or not, negated; and their indices.
 
-  void add(const scoring_task& task, const scored_block& block, float threshold);
+  void add(const scoring_task& task, const scored_batch& batch, float threshold);
   void merge(const bad_results& other);
 };
 

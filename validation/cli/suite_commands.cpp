@@ -112,7 +112,8 @@ exit_status accept(const arguments& given) {
   const results measured = read_merged(given.results);
   if (measured.is_of_operator() && given.baseline == shipped_file("baseline.json"))
     throw usage_error("these are an operator's results; name its baseline with --baseline");
-  const pin_map before = fs::exists(given.baseline) ? read_baseline(given.baseline, measured.depth) : pin_map{};
+  const baseline_entries before =
+      fs::exists(given.baseline) ? read_baseline(given.baseline, measured.depth) : baseline_entries{};
   verdict judged = ulpgate::gate(measured, contract_for(given, measured.is_of_operator()), &before, {.partial = true});
   for (const change& each : judged.changes) fmt::print("{}: {}: {}\n", name_of(each.kind), each.key.text(), each.text);
 

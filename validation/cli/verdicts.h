@@ -35,7 +35,7 @@ class gatekeeper {
 
  private:
   contract contract_;
-  std::optional<pin_map> baseline_;
+  std::optional<baseline_entries> baseline_;
   gate_options options_;
 };
 

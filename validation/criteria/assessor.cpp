@@ -81,7 +81,7 @@ class breach_list {
   double near_zero_;
 };
 
-// Most chunks and blocks are admitted whole. A lane is decided from the fast tiers' bounds, and where those leave it
+// Most chunks and batches are admitted whole. A lane is decided from the fast tiers' bounds, and where those leave it
 // open, in multiprecision.
 class assessor {
  public:
@@ -105,15 +105,15 @@ class assessor {
     return limit_.decide(error).verdict != ruling::admitted;
   }
 
-  void see(const scored_block& block) {
-    if (!block.may_exceed(sure_ulps_)) return;
-    block_context context{block, rejected_.own(near_zero_in(task_.inputs[0]))};
-    if (stepwise_) context.allowances.emplace(*stepwise_, block);
-    if (uses_scale_) context.scales = scale_evaluators_.own(*task_.scale)(block.inputs, block.count);
-    for (std::size_t lane = 0; lane < block.count; ++lane) {
-      if (std::isinf(block.errors[lane])) {
-        if (!block.is_undecided(lane)) see_mismatch(context, lane);
-      } else if (block.errors[lane] != no_error && block.ulp_error(lane).high > sure_ulps_) {
+  void see(const scored_batch& batch) {
+    if (!batch.may_exceed(sure_ulps_)) return;
+    batch_context context{batch, rejected_.own(near_zero_in(task_.inputs[0]))};
+    if (stepwise_) context.allowances.emplace(*stepwise_, batch);
+    if (uses_scale_) context.scales = scale_evaluators_.own(*task_.scale)(batch.inputs, batch.count);
+    for (std::size_t lane = 0; lane < batch.count; ++lane) {
+      if (std::isinf(batch.errors[lane])) {
+        if (!batch.is_undecided(lane)) see_mismatch(context, lane);
+      } else if (batch.errors[lane] != no_error && batch.ulp_error(lane).high > sure_ulps_) {
         see_error(context, lane);
       }
     }
@@ -132,20 +132,20 @@ class assessor {
   }
 
  private:
-  struct block_context {
-    const scored_block& block;
+  struct batch_context {
+    const scored_batch& batch;
     breach_list& rejected;
-    std::optional<stepwise_rule::block_allowances> allowances;
+    std::optional<stepwise_rule::batch_allowances> allowances;
     reference::ball_array scales;
 
     auto witness_at(std::size_t lane) const {
-      return [this, lane] { return element{block.first + lane, block.input_bits(lane), block.result_bits(lane)}; };
+      return [this, lane] { return element{batch.first + lane, batch.input_bits(lane), batch.result_bits(lane)}; };
     }
   };
 
-  static scope place_of(const scored_block& block, std::size_t lane, value_range exact_magnitude) {
-    return {.input = value_range::point(block.inputs[0].value[lane]),
-            .input_magnitude = value_range::point(block.input_magnitude(lane)),
+  static scope place_of(const scored_batch& batch, std::size_t lane, value_range exact_magnitude) {
+    return {.input = value_range::point(batch.inputs[0].value[lane]),
+            .input_magnitude = value_range::point(batch.input_magnitude(lane)),
             .result_magnitude = exact_magnitude,
             .length = value_range::point(1)};
   }
@@ -155,37 +155,37 @@ class assessor {
     error.stepwise_absolute = std::max(stepwise_.value().underflow_allowance(), cancellation);
   }
 
-  value_range scaled_error(const block_context& context, std::size_t lane, value_range absolute) const {
+  value_range scaled_error(const batch_context& context, std::size_t lane, value_range absolute) const {
     const double scale = std::abs(context.scales.value[lane]);
-    const double reach = context.scales.radius != nullptr ? 2 * context.scales.radius[lane] : 0;
-    if (!(scale + reach < 0x1p900)) return {0, HUGE_VAL};
+    const double margin = context.scales.radius != nullptr ? 2 * context.scales.radius[lane] : 0;
+    if (!(scale + margin < 0x1p900)) return {0, HUGE_VAL};
     const dtype type = task_.rules.result;
-    return {absolute.low / unit_at(type, scale + reach), absolute.high / unit_at(type, std::max(scale - reach, 0.0))};
+    return {absolute.low / unit_at(type, scale + margin), absolute.high / unit_at(type, std::max(scale - margin, 0.0))};
   }
 
-  bool is_in_device_band(const scored_block& block, std::size_t lane) const {
-    return known_.is_in_device_band && known_.is_in_device_band(block, lane);
+  bool is_in_device_band(const scored_batch& batch, std::size_t lane) const {
+    return known_.is_in_device_band && known_.is_in_device_band(batch, lane);
   }
 
-  void see_mismatch(block_context& context, std::size_t lane) const {
-    const scored_block& block = context.block;
-    const double exact = block.exact[lane];
-    const scope place = place_of(block, lane, value_range::point(std::isnan(exact) ? HUGE_VAL : std::abs(exact)));
+  void see_mismatch(batch_context& context, std::size_t lane) const {
+    const scored_batch& batch = context.batch;
+    const double exact = batch.exact[lane];
+    const scope place = place_of(batch, lane, value_range::point(std::isnan(exact) ? HUGE_VAL : std::abs(exact)));
     const std::optional<std::size_t> by_accuracy = limit_.decide({.place = place}).clause;
     const bool is_stepwise = by_accuracy && limit_.clauses[*by_accuracy].allowed.stepwise;
-    if (is_stepwise && stepwise_.value().rounds_across_overflow(block.results[lane], exact)) return;
-    if (limit_.admits_device_band && is_in_device_band(block, lane)) return;
-    context.rejected.add({breach_kind::special_mismatch, limit_.clause_for_mismatch(place), block.position(lane)},
+    if (is_stepwise && stepwise_.value().rounds_across_overflow(batch.results[lane], exact)) return;
+    if (limit_.admits_device_band && is_in_device_band(batch, lane)) return;
+    context.rejected.add({breach_kind::special_mismatch, limit_.clause_for_mismatch(place), batch.position(lane)},
                          context.witness_at(lane));
   }
 
-  void see_error(block_context& context, std::size_t lane) const {
-    const scored_block& block = context.block;
-    known_error error{.place = place_of(block, lane, block.exact_magnitude(lane)),
-                      .ulp = block.ulp_error(lane),
-                      .absolute = block.abs_error(lane)};
+  void see_error(batch_context& context, std::size_t lane) const {
+    const scored_batch& batch = context.batch;
+    known_error error{.place = place_of(batch, lane, batch.exact_magnitude(lane)),
+                      .ulp = batch.ulp_error(lane),
+                      .absolute = batch.abs_error(lane)};
     if (uses_scale_) error.scaled_ulp = scaled_error(context, lane, error.absolute);
-    // The scales are worked out only for a block that needs them.
+    // The scales are worked out only for a batch that needs them.
     const bool has_scales = context.allowances && context.allowances->are_known();
     if (stepwise_) admit_stepwise(error, has_scales ? context.allowances->at(lane) : 0);
     decision decided = limit_.decide(error);
@@ -193,21 +193,21 @@ class assessor {
       admit_stepwise(error, context.allowances->at(lane));
       decided = limit_.decide(error);
     }
-    if (decided.verdict == ruling::open) decided = decide_precisely(block, lane, error);
+    if (decided.verdict == ruling::open) decided = decide_precisely(batch, lane, error);
     if (decided.verdict == ruling::admitted) return;
     if (decided.clause) {
       const clause& broken = limit_.clauses[*decided.clause];
-      if (broken.allowed.stepwise && stepwise_.value().crosses_jump(block, lane, error.stepwise_absolute)) return;
-      if (limit_.admits_device_band && !broken.device_ulp && is_in_device_band(block, lane)) return;
+      if (broken.allowed.stepwise && stepwise_.value().crosses_jump(batch, lane, error.stepwise_absolute)) return;
+      if (limit_.admits_device_band && !broken.device_ulp && is_in_device_band(batch, lane)) return;
     }
-    context.rejected.add_inaccurate(limit_, decided.clause, block.position(lane), error, context.witness_at(lane));
+    context.rejected.add_inaccurate(limit_, decided.clause, batch.position(lane), error, context.witness_at(lane));
   }
 
-  decision decide_precisely(const scored_block& block, std::size_t lane, known_error& error) const {
-    const std::vector<std::uint64_t> inputs = block.input_bits(lane);
-    const std::uint64_t result = block.result_bits(lane);
+  decision decide_precisely(const scored_batch& batch, std::size_t lane, known_error& error) const {
+    const std::vector<std::uint64_t> inputs = batch.input_bits(lane);
+    const std::uint64_t result = batch.result_bits(lane);
     // Intervals of double know an exact result or a tie as such, and many results can be one.
-    const error_bounds bounds = settle(task_, unit_of::result, inputs, result).error;
+    const error_bounds bounds = score_result(task_, unit_of::result, inputs, result).error;
     error.ulp = {bounds.rough_least(), bounds.rough_most()};
     if (error.ulp.high == 0) error.absolute = error.scaled_ulp = error.ulp;
     if (const decision decided = limit_.decide(error); decided.verdict != ruling::open) return decided;
@@ -252,7 +252,7 @@ measurement sweep_against(std::span<const limit> limits, const subject_knowledge
   std::deque<assessor> assessors;
   for (const limit* each : distinct_limits(limits, task.scale != nullptr)) {
     assessor& added = assessors.emplace_back(*each, known, task);
-    options.observers.push_back({[&added](const scored_block& block) { added.see(block); },
+    options.observers.push_back({[&added](const scored_batch& batch) { added.see(batch); },
                                  [&added](const chunk_summary& summary) { return added.needs_lanes(summary); }});
   }
   measurement measured = sweep(task, inputs, compute, options);

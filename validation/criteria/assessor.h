@@ -13,7 +13,7 @@ struct subject_knowledge {
   working_precision working;
   std::span<const double> row_allowances;  // See stepwise_rule.
   // For a dump beside a model: whether a conforming device may give this result.
-  std::function<bool(const scored_block&, std::size_t lane)> is_in_device_band;
+  std::function<bool(const scored_batch&, std::size_t lane)> is_in_device_band;
 };
 
 // As sweep() and sweep_series(), with an assessment for each distinct limit.

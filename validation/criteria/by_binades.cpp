@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "validation/score/encoding.h"
-#include "validation/score/scored_block.h"
+#include "validation/score/scored_batch.h"
 
 namespace ulpgate {
 namespace {

@@ -152,32 +152,32 @@ void standard_sums::merge(const standard_sums& other) {
 
 sweep_observer standard_tally::watch(std::uint64_t count) {
   const std::size_t first = parts_.size();
-  parts_.resize(first + count / stretch_length + 1);
-  return {[this, first](const scored_block& block) { see(block, parts_[first + block.first / stretch_length]); },
+  parts_.resize(first + count / segment_length + 1);
+  return {[this, first](const scored_batch& batch) { see(batch, parts_[first + batch.first / segment_length]); },
           [this, first](const chunk_summary& summary) {
-            return needs_lanes(summary, parts_[first + summary.first / stretch_length]);
+            return needs_lanes(summary, parts_[first + summary.first / segment_length]);
           }};
 }
 
-void standard_tally::see(const scored_block& block, part& sums) const {
-  std::array<std::uint8_t, reference::array_block> is_ordinary;
+void standard_tally::see(const scored_batch& batch, part& sums) const {
+  std::array<std::uint8_t, reference::batch_length> is_ordinary;
   is_ordinary.fill(1);
-  for (const reference::ball_array& input : block.inputs.first(block.task.reference->variables().size())) {
-    for (std::size_t lane = 0; lane < block.count; ++lane) {
+  for (const reference::ball_array& input : batch.inputs.first(batch.task.reference->variables().size())) {
+    for (std::size_t lane = 0; lane < batch.count; ++lane) {
       const double size = std::abs(input.value[lane]);
       is_ordinary[lane] &= static_cast<int>(size >= ordinary_sizes.low) & static_cast<int>(size <= ordinary_sizes.high);
     }
   }
-  const int ordinary_count = std::accumulate(is_ordinary.begin(), is_ordinary.begin() + block.count, 0);
+  const int ordinary_count = std::accumulate(is_ordinary.begin(), is_ordinary.begin() + batch.count, 0);
   sums.ordinary.count += ordinary_count;
-  sums.others.count += static_cast<double>(block.count) - ordinary_count;
-  if (rule_.kind == standard_kind::mixed && !block.may_exceed(matching_ulps(rule_, type_))) return;
+  sums.others.count += static_cast<double>(batch.count) - ordinary_count;
+  if (rule_.kind == standard_kind::mixed && !batch.may_exceed(matching_ulps(rule_, type_))) return;
 
-  const double* baseline = baseline_ ? baseline_(block) : nullptr;
+  const double* baseline = baseline_ ? baseline_(batch) : nullptr;
   const thresholds limits = thresholds_of(type_);
-  for (std::size_t lane = 0; lane < block.count; ++lane) {
-    if (block.errors[lane] == no_error) continue;
-    compared_result one{block.results[lane], block.exact[lane], block.errors[lane]};
+  for (std::size_t lane = 0; lane < batch.count; ++lane) {
+    if (batch.errors[lane] == no_error) continue;
+    compared_result one{batch.results[lane], batch.exact[lane], batch.errors[lane]};
     if (rule_.kind == standard_kind::ratio)
       one.baseline = baseline != nullptr ? baseline[lane] : nearest_in(type_, one.exact);
     add_result(rule_, limits, one, is_ordinary[lane] != 0 ? sums.ordinary : sums.others);

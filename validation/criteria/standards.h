@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "validation/score/scored_block.h"
+#include "validation/score/scored_batch.h"
 
 namespace ulpgate {
 
@@ -45,12 +45,12 @@ struct standard_verdict {
   std::string text;
 };
 
-// Adds up a standard's sums for each stretch, so that the threads' order does not matter. A share or a mean must also
+// Adds up a standard's sums for each segment, so that the threads' order does not matter. A share or a mean must also
 // hold for the inputs of ordinary size alone, since most bit patterns are tiny or huge.
 class standard_tally {
  public:
   // For the ratio standard. Without it, the baseline is the correctly rounded result.
-  using baseline_source = std::function<const double*(const scored_block&)>;
+  using baseline_source = std::function<const double*(const scored_batch&)>;
 
   standard_tally(standard rule, dtype type, baseline_source baseline = {})
       : rule_(std::move(rule)), type_(type), baseline_(std::move(baseline)) {}
@@ -68,7 +68,7 @@ class standard_tally {
     standard_sums all() const;
   };
   part total() const;
-  void see(const scored_block& block, part& sums) const;
+  void see(const scored_batch& batch, part& sums) const;
   bool needs_lanes(const chunk_summary& summary, part& sums) const;
 
   standard rule_;

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "reference/enclose.h"
+#include "reference/interval/enclose.h"
 #include "reference/stepwise.h"
 #include "validation/score/units.h"
 
 namespace ulpgate {
 namespace {
 
-std::vector<reference::exact_value> input_values(const scored_block& block, std::size_t lane) {
+std::vector<reference::exact_value> input_values(const scored_batch& batch, std::size_t lane) {
   std::vector<reference::exact_value> values;
-  for (const std::uint64_t bits : block.input_bits(lane))
-    values.push_back(decode(block.task.inputs[values.size()], bits));
+  for (const std::uint64_t bits : batch.input_bits(lane))
+    values.push_back(decode(batch.task.inputs[values.size()], bits));
   return values;
 }
 
@@ -48,8 +48,8 @@ stepwise_rule::stepwise_rule(const scoring_task& task, const working_precision& 
   std::ranges::transform(task.inputs, std::back_inserter(arithmetic.whole_inputs), is_integer);
   const bool is_whole = is_integer(result_);
   if (!is_whole) scale_ = task.scale ? *task.scale : scale_of(*task.reference, arithmetic);
-  const auto allow = [&](reference::jump kind, double reach) {
-    for (const double shift : {-reach, reach}) {
+  const auto allow = [&](reference::jump kind, double margin) {
+    for (const double shift : {-margin, margin}) {
       if (auto moved = with_jumps_moved(*task.reference, arithmetic, kind, shift)) moved_.push_back(std::move(*moved));
     }
   };
@@ -65,24 +65,24 @@ double stepwise_rule::allowance_for(double least_scale) const {
   return cancellation_allowance(scale_type_, least_scale, ordinary_ulps(scale_type_));
 }
 
-double stepwise_rule::block_allowances::at(std::size_t lane) {
-  if (!rule_.row_allowances_.empty()) return rule_.row_allowances_[block_.first + lane];
+double stepwise_rule::batch_allowances::at(std::size_t lane) {
+  if (!rule_.row_allowances_.empty()) return rule_.row_allowances_[batch_.first + lane];
   if (!rule_.scale_) return 0;
-  if (scales_.value == nullptr) scales_ = rule_.evaluators_.own(*rule_.scale_)(block_.inputs, block_.count);
+  if (scales_.value == nullptr) scales_ = rule_.evaluators_.own(*rule_.scale_)(batch_.inputs, batch_.count);
   const double scale = std::abs(scales_.value[lane]);
   const bool is_known = scales_.radius == nullptr || scales_.radius[lane] <= scale * 0x1p-30;
-  return rule_.allowance_for(is_known ? scale : least_of(enclose(*rule_.scale_, input_values(block_, lane))));
+  return rule_.allowance_for(is_known ? scale : least_of(enclose(*rule_.scale_, input_values(batch_, lane))));
 }
 
 double stepwise_rule::allowance_throughout(value_range inputs) const {
   return scale_ ? allowance_for(least_of(enclose_range(*scale_, {inputs.low, inputs.high}))) : 0;
 }
 
-bool stepwise_rule::crosses_jump(const scored_block& block, std::size_t lane, double allowance) const {
-  const double result = block.results[lane];
-  const double exact = block.exact[lane];
+bool stepwise_rule::crosses_jump(const scored_batch& batch, std::size_t lane, double allowance) const {
+  const double result = batch.results[lane];
+  const double exact = batch.exact[lane];
   return std::ranges::any_of(moved_, [&](const reference::formula& moved) {
-    const reference::interval<double> other = enclose(moved, input_values(block, lane));
+    const reference::interval<double> other = enclose(moved, input_values(batch, lane));
     if (other.is_special() || other.high - other.low > plain_allowance(result_, other.low)) return false;
     if (is_integer(result_)) return result >= std::min(exact, other.low) && result <= std::max(exact, other.high);
     return std::abs(result - other.low) <= std::max(allowance, plain_allowance(result_, other.low));

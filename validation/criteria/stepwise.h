@@ -4,9 +4,9 @@
 
 #include <span>
 
-#include "reference/arrays.h"
+#include "reference/arrays/arrays.h"
 #include "validation/common/per_thread.h"
-#include "validation/score/scored_block.h"
+#include "validation/score/scored_batch.h"
 
 namespace ulpgate {
 
@@ -34,23 +34,23 @@ class stepwise_rule {
   double rounding_ulps() const;
   double underflow_allowance() const;
 
-  // The term for cancellation, which the first call for a block works out for all its lanes.
-  class block_allowances {
+  // The term for cancellation, which the first call for a batch works out for all its lanes.
+  class batch_allowances {
    public:
-    block_allowances(const stepwise_rule& rule, const scored_block& block) : rule_(rule), block_(block) {}
+    batch_allowances(const stepwise_rule& rule, const scored_batch& batch) : rule_(rule), batch_(batch) {}
     double at(std::size_t lane);
     bool are_known() const { return scales_.value != nullptr; }
 
    private:
     const stepwise_rule& rule_;
-    const scored_block& block_;
+    const scored_batch& batch_;
     reference::ball_array scales_;
   };
   // The least such term for a range of a formula's only input.
   double allowance_throughout(value_range inputs) const;
 
   // Whether a sound computation may have taken the other side of a jump: a comparison, or a rounding to an integer.
-  bool crosses_jump(const scored_block& block, std::size_t lane, double allowance) const;
+  bool crosses_jump(const scored_batch& batch, std::size_t lane, double allowance) const;
   // Whether a special mismatch is only a rounding error across the threshold of overflow.
   bool rounds_across_overflow(double result, double exact) const;
 

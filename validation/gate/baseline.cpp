@@ -7,7 +7,7 @@ namespace ulpgate {
 namespace {
 
 // Counts of zero are left out.
-json quick_pin(const cell& one) {
+json quick_entry(const cell& one) {
   const json whole = json_of(one, false);
   json slim = json_of(one.key);
   for (const char* name : {"count", "digest", "max_ulp", "max_scaled_ulp", "worst_inputs"}) {
@@ -20,8 +20,8 @@ json quick_pin(const cell& one) {
   return slim;
 }
 
-pin pin_from(const json& object) {
-  pin read{count_field(object, "count"), hex_value(field(object, "digest")), error_field(object, "max_ulp")};
+baseline_entry entry_from(const json& object) {
+  baseline_entry read{count_field(object, "count"), hex_value(field(object, "digest")), error_field(object, "max_ulp")};
   if (object.contains("max_scaled_ulp")) read.max_scaled_ulp = error_field(object, "max_scaled_ulp");
   for (const outcome kind : counted_outcomes) {
     const std::string name(name_of(kind));
@@ -43,24 +43,25 @@ json entries_of(const json& document, const std::string& depth) {
 
 }  // namespace
 
-pin pin_of(const cell& one) {
+baseline_entry baseline_entry_of(const cell& one) {
   const measurement& measured = one.measured;
-  pin pinned{measured.count, measured.digest, measured.max_ulp(), measured.max_scaled_ulp(), measured.counts};
+  baseline_entry accepted{measured.count, measured.digest, measured.max_ulp(), measured.max_scaled_ulp(),
+                          measured.counts};
   for (std::size_t at = 0; measured.worst && at < measured.worst->inputs.size(); ++at) {
-    pinned.worst_inputs.push_back(hex_of(one.input_type(at), measured.worst->inputs[at]));
+    accepted.worst_inputs.push_back(hex_of(one.input_type(at), measured.worst->inputs[at]));
   }
-  return pinned;
+  return accepted;
 }
 
-pin_map read_baseline(const std::filesystem::path& file, const std::string& depth) {
-  pin_map pins;
+baseline_entries read_baseline(const std::filesystem::path& file, const std::string& depth) {
+  baseline_entries entries;
   read_json_file(file, "baseline", [&](const json& document) {
     for (const json& object : entries_of(document, depth)) {
-      if (!pins.emplace(key_from(object), pin_from(object)).second)
+      if (!entries.emplace(key_from(object), entry_from(object)).second)
         throw usage_error("{} appears twice", key_from(object).text());
     }
   });
-  return pins;
+  return entries;
 }
 
 std::string updated_baseline(const std::filesystem::path& file, const results& run) {
@@ -81,7 +82,7 @@ std::string updated_baseline(const std::filesystem::path& file, const results& r
   document["source"] = "";  // It changes with every commit, and the baseline should not.
 
   std::map<cell_key, json> fresh;
-  for (const cell& one : run.cells) fresh[one.key] = full ? json_of(one, false) : quick_pin(one);
+  for (const cell& one : run.cells) fresh[one.key] = full ? json_of(one, false) : quick_entry(one);
   json merged = json::array();
   const auto take = [&](const cell_key& key) {
     if (auto entry = fresh.extract(key)) merged.push_back(std::move(entry.mapped()));

@@ -1,4 +1,4 @@
-// The accepted results. A baseline file is a results file of full depth, plus the pins of quick depth.
+// The accepted results. A baseline file is a results file of full depth, plus the entries of quick depth.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +9,7 @@
 namespace ulpgate {
 
 // What must not change unnoticed.
-struct pin {
+struct baseline_entry {
   std::uint64_t count = 0;
   std::uint64_t digest = 0;
   double max_ulp = 0;
@@ -19,12 +19,12 @@ struct pin {
   std::optional<operator_setup> setup;
 };
 
-using pin_map = std::map<cell_key, pin>;
+using baseline_entries = std::map<cell_key, baseline_entry>;
 
-pin pin_of(const cell& one);
+baseline_entry baseline_entry_of(const cell& one);
 
 // An ordinary results file serves as the baseline of its own depth.
-pin_map read_baseline(const std::filesystem::path& file, const std::string& depth);
+baseline_entries read_baseline(const std::filesystem::path& file, const std::string& depth);
 
 // The file's contents with this run in place of the earlier one of its depth. A filtered run replaces only its cells.
 std::string updated_baseline(const std::filesystem::path& file, const results& run);

@@ -11,8 +11,8 @@
 namespace ulpgate {
 namespace {
 
-std::optional<change> compare(const cell& one, const pin& before) {
-  const pin now = pin_of(one);
+std::optional<change> compare(const cell& one, const baseline_entry& before) {
+  const baseline_entry now = baseline_entry_of(one);
   std::vector<std::string> parts;
   std::optional<bool> worse;
   const auto note = [&](std::string_view what, auto earlier, auto later) {
@@ -34,7 +34,7 @@ std::optional<change> compare(const cell& one, const pin& before) {
 }
 
 // The first input of an outcome that has appeared, or else the worst.
-const std::optional<element>& witness_of_change(const cell& one, const pin& before) {
+const std::optional<element>& witness_of_change(const cell& one, const baseline_entry& before) {
   for (const outcome kind : counted_outcomes) {
     if (before.counts[kind] == 0 && one.measured.counts[kind] != 0 && kind != outcome::misrounded)
       return one.measured.first[kind];
@@ -50,7 +50,7 @@ std::string only_in(const std::vector<std::string>& options, const std::vector<s
 }
 
 // Why an operator's figures cannot be compared with the baseline's, or empty.
-std::string other_setup(const cell& one, const pin& before) {
+std::string other_setup(const cell& one, const baseline_entry& before) {
   if (!one.record) return "";
   if (!before.setup || !one.record->setup) {
     if (before.count == one.measured.count) return "";
@@ -69,7 +69,7 @@ std::string other_setup(const cell& one, const pin& before) {
                                                           : "its inputs or golden values differ from the baseline's";
 }
 
-void check_cell(const cell& one, const pin& before, const std::string& depth, verdict& result) {
+void check_cell(const cell& one, const baseline_entry& before, const std::string& depth, verdict& result) {
   const std::optional<change> changed = compare(one, before);
   if (!changed) return;
   if (const std::string cause = other_setup(one, before); !cause.empty()) {
@@ -95,13 +95,13 @@ void check_cell(const cell& one, const pin& before, const std::string& depth, ve
 
 }  // namespace
 
-void check_baseline(const results& run, const pin_map& baseline, verdict& result) {
+void check_baseline(const results& run, const baseline_entries& baseline, verdict& result) {
   std::set<cell_key> measured;
   for (const cell& one : run.cells) {
     measured.insert(one.key);
     if (one.was_stopped()) continue;
-    if (const auto pinned = baseline.find(one.key); pinned != baseline.end()) {
-      check_cell(one, pinned->second, run.depth, result);
+    if (const auto accepted = baseline.find(one.key); accepted != baseline.end()) {
+      check_cell(one, accepted->second, run.depth, result);
       continue;
     }
     result.changes.push_back({one.key, change_kind::added, fmt::format("max_ulp {}", one.measured.max_ulp())});
@@ -110,7 +110,7 @@ void check_baseline(const results& run, const pin_map& baseline, verdict& result
                                .command = run_command(one, run.depth),
                                .against_baseline = true});
   }
-  for (const auto& [key, pinned] : baseline) {
+  for (const auto& [key, accepted] : baseline) {
     // A filtered run that may not pass as partial has failed already, once, for all that it left out.
     if (measured.contains(key) || !run.filter.matches(key)) continue;
     result.changes.push_back({key, change_kind::removed, "not measured"});

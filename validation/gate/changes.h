@@ -6,6 +6,6 @@
 namespace ulpgate {
 
 // Adds the changes, and a failure for each.
-void check_baseline(const results& run, const pin_map& baseline, verdict& result);
+void check_baseline(const results& run, const baseline_entries& baseline, verdict& result);
 
 }  // namespace ulpgate

@@ -68,7 +68,8 @@ void name_files(const contract& limits, const gate_options& options, verdict& re
 
 }  // namespace
 
-verdict gate(const results& run, const contract& limits, const pin_map* baseline, const gate_options& options) {
+verdict gate(const results& run, const contract& limits, const baseline_entries* baseline,
+             const gate_options& options) {
   verdict result;
   check_coverage(run, limits, options, result);
   for (const cell& one : run.cells) {

@@ -43,6 +43,6 @@ struct verdict {
 };
 
 // `baseline` may be null. For an operator's results, `limits` may be empty.
-verdict gate(const results& run, const contract& limits, const pin_map* baseline, const gate_options& options);
+verdict gate(const results& run, const contract& limits, const baseline_entries* baseline, const gate_options& options);
 
 }  // namespace ulpgate

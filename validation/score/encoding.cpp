@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "reference/real.h"
+#include "reference/interval/real.h"
 
 namespace ulpgate {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "impl/numeric/dtype.h"
-#include "reference/array_kernels.h"
-#include "reference/formula.h"
+#include "reference/arrays/array_kernels.h"
+#include "reference/formula/formula.h"
 
 namespace ulpgate {
 

@@ -107,7 +107,7 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
                                    HWY_ATTR { return hn::BitCast(dd, hn::Sub(twice_bias, hn::BitCast(du, binade))); };
   const double units_in_binade = 1 << (format.precision - 1);
   const doubles binade_middle = hn::Set(dd, 1.5 * units_in_binade);
-  const doubles binade_reach = hn::Set(dd, units_in_binade / 2 - 2 * widest_error_slack);
+  const doubles binade_radius = hn::Set(dd, units_in_binade / 2 - 2 * widest_error_slack);
   doubles widest = zero;
   for (std::size_t at = 0; at < count; at += hn::Lanes(dd)) {
     const doubles y = hn::LoadU(dd, results + at);
@@ -120,7 +120,7 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
       const doubles inverse_unit = inverse_unit_of(hn::And(size, infinity));
       const doubles error = hn::Mul(hn::Abs(hn::Sub(y, z)), inverse_unit);
       const doubles slack = hn::Mul(radius, inverse_unit);
-      const auto inside = hn::Lt(hn::Abs(hn::MulSub(size, inverse_unit, binade_middle)), binade_reach);
+      const auto inside = hn::Lt(hn::Abs(hn::MulSub(size, inverse_unit, binade_middle)), binade_radius);
       const auto normal = hn::And(hn::Gt(size, smallest_normal), hn::Lt(size, largest));
       if (hn::AllTrue(dd, hn::And(hn::And(inside, normal),
                                   hn::Lt(hn::MulAdd(slack, hn::Set(dd, 1e38 / widest_error_slack), error),
@@ -135,10 +135,10 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
     // The second term keeps a tiny radius from being rounded away.
     const doubles scale = hn::Abs(hn::LoadU(dd, unit.value + at));
     const doubles scale_radius = load_or_zero(unit.radius, at);
-    const doubles reach =
+    const doubles margin =
         hn::IfThenZeroElse(hn::Eq(scale_radius, zero), hn::MulAdd(scale, hn::Set(dd, 0x1p-52), scale_radius));
-    const doubles binade = hn::And(hn::Max(hn::Sub(scale, reach), smallest_normal), infinity);
-    const auto one_unit = hn::Lt(hn::Add(scale, reach), hn::Add(binade, binade));
+    const doubles binade = hn::And(hn::Max(hn::Sub(scale, margin), smallest_normal), infinity);
+    const auto one_unit = hn::Lt(hn::Add(scale, margin), hn::Add(binade, binade));
     const doubles inverse_unit = inverse_unit_of(binade);
     const doubles error = hn::Mul(hn::Abs(hn::Sub(y, z)), inverse_unit);
     const doubles slack = hn::MulAdd(radius, inverse_unit, hn::IfThenZeroElse(one_unit, error));
@@ -148,7 +148,7 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
     const auto plain_zero =
         hn::Or(hn::And(same_sign, hn::Or(hn::Gt(size, radius), is_exact)), hn::Gt(error, hn::Set(dd, 0.75)));
     const auto in_range =
-        hn::And(hn::Le(hn::Add(size, radius), largest), hn::Lt(hn::Add(error, reach), hn::Set(dd, 1e38)));
+        hn::And(hn::Le(hn::Add(size, radius), largest), hn::Lt(hn::Add(error, margin), hn::Set(dd, 1e38)));
     const auto ordinary = hn::And(hn::And(hn::Le(slack, hn::Set(dd, widest_error_slack)), in_range),
                                   hn::Or(hn::Gt(hn::Abs(y), zero), plain_zero));
     const auto both_nan = hn::Not(hn::Or(hn::Eq(y, y), hn::Eq(z, z)));

@@ -1,4 +1,4 @@
-// The vector passes of scoring. They settle the ordinary results of a block and leave the rest to the judge.
+// The vector passes of scoring. They decide the ordinary results of a batch and leave the rest to the judge.
 //
 // An error array holds floats: the error in ULPs, no_error for a result that is right and has none, or NaN for a
 // result that the judge must see. All counts are multiples of error_group.
@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "reference/array_kernels.h"
+#include "reference/arrays/array_kernels.h"
 #include "validation/score/encoding.h"
-#include "validation/score/settle.h"
+#include "validation/score/result_score.h"
 
 namespace ulpgate {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "reference/interval.h"
+#include "reference/interval/interval.h"
 #include "validation/score/encoding.h"
 #include "validation/score/rules.h"
 
@@ -16,7 +16,7 @@ struct finding {
 };
 
 template <class Real>
-struct evidence_for {
+struct enclosures {
   reference::interval<Real> exact;
   std::optional<reference::interval<Real>> flushed;  // With subnormal inputs read as zero, if there are any.
   std::optional<reference::interval<double>> scale;  // Errors are then in its ULPs.
@@ -36,7 +36,7 @@ class judge {
   }
 
   // Empty if the enclosure is too wide to decide.
-  std::optional<finding<Real>> operator()(const evidence_for<Real>& known) const {
+  std::optional<finding<Real>> operator()(const enclosures<Real>& known) const {
     const std::optional<interval> exact = reduced(known.exact);
     const std::optional<interval> nearest = exact ? nearest_to(*exact) : std::nullopt;
     const answer right = nearest ? equals(*nearest) : answer::open;

@@ -33,17 +33,17 @@ void add(const scoring_task& task, const bounded_error& error, double least_size
 
 }  // namespace
 
-void find_regions(const scored_block& block, error_regions& regions) {
-  if (!block.may_exceed(std::min(regions.ordinary_ulp, 1.0))) return;
-  const double smallest_normal = format_of(block.task.rules.result).smallest_normal();
-  for (std::size_t lane = 0; lane < block.count; ++lane) {
-    const float error = block.errors[lane];
-    const double size = std::abs(block.exact[lane]);
+void find_regions(const scored_batch& batch, error_regions& regions) {
+  if (!batch.may_exceed(std::min(regions.ordinary_ulp, 1.0))) return;
+  const double smallest_normal = format_of(batch.task.rules.result).smallest_normal();
+  for (std::size_t lane = 0; lane < batch.count; ++lane) {
+    const float error = batch.errors[lane];
+    const double size = std::abs(batch.exact[lane]);
     if (error == no_error || std::isinf(error) || (error < regions.ordinary_ulp * 0.999 && size >= smallest_normal))
       continue;
-    add(block.task,
-        {value_range::point(block.position(lane)), std::min(block.ulp_error(lane).high, 0x1p1000),
-         block.abs_error(lane).high},
+    add(batch.task,
+        {value_range::point(batch.position(lane)), std::min(batch.ulp_error(lane).high, 0x1p1000),
+         batch.abs_error(lane).high},
         size, regions);
   }
 }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "reference/formula.h"
+#include "reference/formula/formula.h"
 #include "validation/score/rules.h"
 
 namespace ulpgate {
@@ -17,6 +17,7 @@ struct scoring_task {
   scoring_rules rules;
   std::shared_ptr<const reference::formula> reference;
   std::shared_ptr<const reference::formula> scale;  // Where results can cancel.
+  bool takes_shortcuts = true;  // Those in the shortcuts/ folders, whose error bounds are proved by hand.
 };
 
 // Whose last place is the unit of error.

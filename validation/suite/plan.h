@@ -61,7 +61,7 @@ struct cell_plan {
 
 using plan_list = std::vector<cell_plan>;
 
-// Adds the plan and, where the result can saturate and the chip has a switch, its twin in the other mode.
+// Adds the plan and, where the result can saturate and the chip has a switch, its counterpart in the other mode.
 void add_plan(plan_list& plans, cell_plan plan, bool can_saturate);
 
 // One call of the API on tensors in the unified buffer.

@@ -11,7 +11,7 @@
 
 #include "impl/lanes/isa.h"
 #include "impl/numeric/float_environment.h"
-#include "reference/arrays.h"
+#include "reference/arrays/arrays.h"
 #include "validation/sweep/digest.h"
 #include "validation/usage_error.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/enclose.h"
+#include "reference/interval/enclose.h"
 
 namespace ulpgate {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "validation/score/settle.h"
+#include "validation/score/result_score.h"
 #include "validation/sweep/digest.h"
 #include "validation/sweep/inputs.h"
 

@@ -9,13 +9,14 @@
 
 #include "impl/numeric/float_environment.h"
 #include "validation/score/regions.h"
+#include "validation/score/shortcuts/runs.h"
 #include "validation/sweep/digest.h"
 #include "validation/sweep/host.h"
 
 namespace ulpgate {
 namespace {
 
-constexpr std::size_t chunks_per_stretch = stretch_length / chunk_length;
+constexpr std::size_t chunks_per_segment = segment_length / chunk_length;
 
 class chunk_runner {
  public:
@@ -61,8 +62,10 @@ class worker {
   worker(const scoring_task& task, unit_of unit, const input_set& inputs, const subject& compute,
          std::vector<sweep_observer> observers)
       : runner(task, inputs, compute), scorer(task, unit), task_(task), observers_(std::move(observers)) {
+    if (task.takes_shortcuts && inputs.consecutive && size_of(task.inputs[0]) >= 2 && unit == unit_of::result)
+      runs_.emplace(task, scorer);
     if (task.scale || is_integer(task.rules.result)) return;
-    observers_.push_back({[this](const scored_block& block) { find_regions(block, total.regions); },
+    observers_.push_back({[this](const scored_batch& batch) { find_regions(batch, total.regions); },
                           [this](const chunk_summary& summary) { return !find_regions(summary, total.regions); }});
   }
   worker(const worker&) = delete;
@@ -75,7 +78,7 @@ class worker {
       return score_watched(values, total);
     }
     const std::uint64_t mismatches = total.counts[outcome::special_mismatch];
-    const error_bounds bounds = scorer.score(values, total);
+    const error_bounds bounds = runs_ ? runs_->score(values, total) : scorer.score(chunk_slice::all_of(values), total);
     const chunk_summary summary{.task = task_,
                                 .first = values.first,
                                 .count = values.count,
@@ -93,19 +96,20 @@ class worker {
   }
 
   chunk_runner runner;
-  chunk_scorer scorer;
+  batch_scorer scorer;
   measurement total;
   error_bounds largest;
 
  private:
   error_bounds score_watched(const chunk& values, measurement& counts) {
-    if (watching_.empty()) return scorer.score(values, counts);
-    return scorer.score(values, counts, [this](const scored_block& block) {
-      for (const sweep_observer* each : watching_) each->sees(block);
+    if (watching_.empty()) return scorer.score(chunk_slice::all_of(values), counts);
+    return scorer.score(chunk_slice::all_of(values), counts, [this](const scored_batch& batch) {
+      for (const sweep_observer* each : watching_) each->sees(batch);
     });
   }
 
   const scoring_task& task_;
+  std::optional<run_scorer> runs_;
   std::vector<sweep_observer> observers_;
   std::vector<const sweep_observer*> watching_;
 };
@@ -113,19 +117,19 @@ class worker {
 measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& inputs, const subject& compute,
                      const sweep_options& options) {
   const std::size_t chunks = (inputs.count + chunk_length - 1) / chunk_length;
-  const std::size_t stretches = (chunks + chunks_per_stretch - 1) / chunks_per_stretch;
+  const std::size_t segments = (chunks + chunks_per_segment - 1) / chunks_per_segment;
   std::vector<precise_error> most(chunks, error_bounds{}.most);
-  std::vector<double> error_sums(stretches);  // Added in order, whichever thread found them.
+  std::vector<double> error_sums(segments);  // Added in order, whichever thread found them.
   std::deque<worker> workers;
-  const std::size_t threads = std::clamp<std::size_t>(stretches, 1, thread_count(options.threads));
+  const std::size_t threads = std::clamp<std::size_t>(segments, 1, thread_count(options.threads));
   while (workers.size() < threads) workers.emplace_back(task, unit, inputs, compute, options.observers);
 
-  parallel_for(stretches, threads, [&](std::size_t stretch, unsigned thread) {
-    if (stretch % options.part.count != options.part.index) return;
-    if (options.includes_stretch && !options.includes_stretch(stretch * stretch_length)) return;
+  parallel_for(segments, threads, [&](std::size_t segment, unsigned thread) {
+    if (segment % options.part.count != options.part.index) return;
+    if (options.includes_segment && !options.includes_segment(segment * segment_length)) return;
     worker& mine = workers[thread];
     const std::uint64_t before = mine.total.count;
-    for (std::size_t index = stretch * chunks_per_stretch; index < std::min(chunks, (stretch + 1) * chunks_per_stretch);
+    for (std::size_t index = segment * chunks_per_segment; index < std::min(chunks, (segment + 1) * chunks_per_segment);
          ++index) {
       const chunk values = mine.runner.run(index);
       mine.total.count += values.count;
@@ -134,7 +138,7 @@ measurement sweep_in(unit_of unit, const scoring_task& task, const input_set& in
       most[index] = bounds.most;
       mine.largest.include(bounds);
     }
-    error_sums[stretch] = std::exchange(mine.total.error_sum, 0);
+    error_sums[segment] = std::exchange(mine.total.error_sum, 0);
     if (options.progress) options.progress(mine.total.count - before);
   });
 
@@ -168,7 +172,7 @@ measurement sweep(const scoring_task& task, const input_set& inputs, const subje
   if (task.scale)
     total.worst_scaled =
         sweep_in(unit_of::scale, task, inputs, compute,
-                 {.threads = options.threads, .part = options.part, .includes_stretch = options.includes_stretch})
+                 {.threads = options.threads, .part = options.part, .includes_segment = options.includes_segment})
             .worst;
   return total;
 }

@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <functional>
 
-#include "validation/score/chunk_scorer.h"
+#include "validation/score/batch_scorer.h"
 
 namespace ulpgate {
 
-// The digest depends on the first of these. Threads and shards take whole stretches.
+// The digest depends on the first of these. Threads and shards take whole segments.
 constexpr std::size_t chunk_length = 16384;
-constexpr std::size_t stretch_length = 64 * chunk_length;
+constexpr std::size_t segment_length = 64 * chunk_length;
 
 // Both must give the same values whenever they are asked, from any thread.
 using input_source = std::function<void(std::uint64_t first, std::size_t count, std::span<void* const> inputs)>;
@@ -34,7 +34,7 @@ struct sweep_options {
   shard part;
   std::function<void(std::uint64_t done)> progress;  // Called from any thread, with an increment.
   std::vector<sweep_observer> observers;
-  std::function<bool(std::uint64_t first)> includes_stretch;  // Unset, all are included.
+  std::function<bool(std::uint64_t first)> includes_segment;  // Unset, all are included.
 };
 
 measurement sweep(const scoring_task& task, const input_set& inputs, const subject& compute,

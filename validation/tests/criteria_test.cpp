@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "reference/enclose.h"
+#include "reference/interval/enclose.h"
 #include "reference/stepwise.h"
 #include "ulpgate/boost_test.h"
 #include "validation/criteria/assessor.h"
@@ -107,17 +107,17 @@ BOOST_AUTO_TEST_CASE(the_scale_is_the_largest_term_as_it_was_written, *boost::un
   BOOST_TEST(scale_at("sqrt(1 - x * x)", 1) == 256);
 }
 
-BOOST_AUTO_TEST_CASE(ranges_are_judged_exactly_in_runs_and_in_blocks) {
+BOOST_AUTO_TEST_CASE(ranges_are_judged_exactly_in_runs_and_in_batches) {
   constexpr std::uint64_t count = 4 * chunk_length;
-  const std::uint64_t first = encode(dtype::f32, 1.33);  // 3 x passes 4 in this stretch.
-  const std::uint64_t start = first - first % stretch_length;
+  const std::uint64_t first = encode(dtype::f32, 1.33);  // 3 x passes 4 in this segment.
+  const std::uint64_t start = first - first % segment_length;
   const scoring_task task{
       {dtype::f32}, {dtype::f32}, std::make_shared<reference::formula>("3 * x", std::vector<std::string>{"x"})};
   random_stream random(51);
   for (int trial = 0; trial < 12; ++trial) {
     const bool in_runs = trial % 3 == 0;
     const std::uint64_t from = in_runs ? start : first;
-    const std::uint64_t length = in_runs ? stretch_length : count;
+    const std::uint64_t length = in_runs ? segment_length : count;
     const limit allowed = random_limit(random, decode(dtype::f32, from).high, decode(dtype::f32, from + length).high);
     const auto result_for = [&](std::uint64_t bits) {
       const bool is_spoiled = random_stream(bits + trial).below(20000) == 0;
@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(ranges_are_judged_exactly_in_runs_and_in_blocks) {
     };
     const measurement measured =
         sweep_against({&allowed, 1}, {}, task, in_runs ? every_input(dtype::f32) : inputs_from(table), compute,
-                      {.includes_stretch = [&](std::uint64_t at) { return !in_runs || at == start; }});
+                      {.includes_segment = [&](std::uint64_t at) { return !in_runs || at == start; }});
     std::uint64_t rejected = 0;
     for (const breach& each : measured.assessments.at(0).breaches) rejected += each.count;
     BOOST_TEST(rejected == expected, allowed.identity() << ": " << rejected << " and not " << expected);

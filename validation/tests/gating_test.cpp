@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(accept_prints_the_difference_and_keeps_the_contract) {
   BOOST_TEST(ends_with(shell("ulpgate report r --baseline b.json --out pages >log; cat pages/summary.md"), 0,
                        {"FAIL", "Worse than the baseline (1)", "rsqrt f16 on 2201"}));
 
-  // Another part, and the other depth, leave these cells pinned.
+  // Another part, and the other depth, leave these cells in the baseline.
   BOOST_TEST(ends_with(shell("ulpgate run --op neg --out n && ulpgate run --op ln --dtype f16 --depth full --out f && "
                              "for r in n f; do ulpgate accept $r --baseline b.json; done &&"
                              "for r in changed.json n f; do ulpgate gate $r --partial --baseline b.json || exit; done"),

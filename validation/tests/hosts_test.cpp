@@ -117,8 +117,8 @@ BOOST_AUTO_TEST_CASE(the_threads_of_a_sweep_ignore_the_callers_state) {
   const cell_plan& plan = default_plan("exp", dtype::f32);
   const scoring_task task{
       {dtype::f32}, plan.rules, std::make_shared<reference::formula>("exp(x)", std::vector<std::string>{"x"})};
-  // Two stretches, one for each thread, whose results cross into the subnormals.
-  const input_set inputs{stretch_length + chunk_length,
+  // Two segments, one for each thread, whose results cross into the subnormals.
+  const input_set inputs{segment_length + chunk_length,
                          [](std::uint64_t first, std::size_t count, std::span<void* const> columns) {
                            for (std::size_t at = 0; at < count; ++at)
                              set_bits_at(dtype::f32, columns[0], at, 0xc2a80000 + first + at);

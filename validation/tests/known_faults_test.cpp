@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "ulpgate/validation.h"
-#include "validation/score/settle.h"
+#include "validation/score/result_score.h"
 #include "validation/suite/suite.h"
 #include "validation/tests/support.h"
 

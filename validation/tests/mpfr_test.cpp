@@ -1,7 +1,7 @@
 // The reference's functions against MPFR, which shares no code with Boost's.
 #include <mpfr.h>
 
-#include "reference/multiprecision.h"
+#include "reference/interval/multiprecision.h"
 #include "validation/sweep/random.h"
 #include "validation/tests/support.h"
 

@@ -4,7 +4,7 @@
 
 #include "impl/lanes/run_lanes.h"
 #include "impl/numeric/float16.h"
-#include "reference/real.h"
+#include "reference/interval/real.h"
 #include "validation/sweep/random.h"
 #include "validation/tests/support.h"
 

@@ -1,14 +1,14 @@
 // The tiers of the reference, against mpmath and against each other.
 #include <fmt/format.h>
 
-#include "reference/anchor.h"
-#include "reference/arrays.h"
+#include "reference/arrays/arrays.h"
 #include "reference/definitions.h"
-#include "reference/enclose.h"
-#include "reference/expansion.h"
-#include "reference/lattice.h"
-#include "reference/multiprecision.h"
+#include "reference/interval/enclose.h"
+#include "reference/interval/multiprecision.h"
 #include "reference/series.h"
+#include "reference/shortcuts/anchor.h"
+#include "reference/shortcuts/expansion.h"
+#include "reference/shortcuts/lattice.h"
 #include "validation/sweep/host.h"
 #include "validation/sweep/random.h"
 #include "validation/tests/support.h"
@@ -56,8 +56,8 @@ std::size_t compare_tiers(const std::string& text, const std::vector<double>& xs
   for_each_isa([&] {
     array_evaluator evaluate(definition);
     decided = 0;
-    for (std::size_t first = 0; first < xs.size(); first += array_block) {
-      const std::size_t count = std::min<std::size_t>(array_block, xs.size() - first);
+    for (std::size_t first = 0; first < xs.size(); first += batch_length) {
+      const std::size_t count = std::min<std::size_t>(batch_length, xs.size() - first);
       const ball_array found =
           evaluate(std::array{ball_array{&xs[first]}, ball_array{ys.empty() ? nullptr : &ys[first]}}, count);
       for (std::size_t lane = 0, at = first; lane < count; ++lane, ++at) {
@@ -176,7 +176,7 @@ BOOST_AUTO_TEST_CASE(exact_results_are_recognised) {
   BOOST_TEST((precisely("0.1 - x", 0.1).high < 0));  // The constant is a tenth, and not the double nearest to it.
 }
 
-BOOST_AUTO_TEST_CASE(values_beyond_reach_are_huge_or_tiny) {
+BOOST_AUTO_TEST_CASE(values_beyond_the_exponent_range_are_huge_or_tiny) {
   const interval<long_real> tiny = precisely("1 / (1 + exp(-x))", -3e38);
   BOOST_TEST((tiny.nonzero && !tiny.is_negative() && tiny.high < 0x1p-1000));
   BOOST_TEST((precisely("1 / exp(x)", -3e38).low > 0x1p1000));
@@ -190,7 +190,7 @@ BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_multiprecision_value_on_all_16_bit_inpu
   for (const dtype type : {dtype::f16, dtype::bf16}) {
     for (std::uint64_t bits = 0; bits < 0x10000; ++bits) inputs.push_back(decode(type, bits).high);
   }
-  // Whole blocks of moderate values take another path through exp.
+  // Whole batches of moderate values take another path through exp.
   random_stream random(19);
   for (int turn = 0; turn < 20000; ++turn) inputs.push_back(nearest_in(dtype::f32, random.uniform(-104, 104)));
   for (const char* text : {meaning::exp, meaning::ln, meaning::sqrt, meaning::rsqrt, meaning::reciprocal,
@@ -239,15 +239,15 @@ BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_multiprecision_value_of_composite_formu
 BOOST_AUTO_TEST_CASE(fast_tiers_hold_the_sines_of_consecutive_large_floats) {
   std::vector<double> inputs;
   for (const std::uint64_t first : {0x47000000U, 0x47000200U, 0xd5123400U, 0x6e000000U}) {
-    for (std::uint64_t at = 0; at < array_block; ++at) inputs.push_back(decode(dtype::f32, first + at).high);
+    for (std::uint64_t at = 0; at < batch_length; ++at) inputs.push_back(decode(dtype::f32, first + at).high);
   }
   for (const char* text : {"sin(x)", "cos(x)"}) BOOST_TEST(compare_tiers(text, inputs) > inputs.size() * 3 / 4, text);
 }
 
 BOOST_AUTO_TEST_CASE(a_lattice_follows_from_the_constants) {
-  const auto is = [](const char* text, double grain, double denominator) {
+  const auto is = [](const char* text, double quantum, double denominator) {
     const auto found = lattice_of(formula(text, {"x"}), std::array{0.25});
-    return found && found->grain == grain && found->denominator == denominator;
+    return found && found->quantum == quantum && found->denominator == denominator;
   };
   BOOST_TEST((is("x / 12", 0.0625, 3) && is("0.1 * x", 0.125, 5) && is("x * x - 8", 0.0625, 1)));
   BOOST_TEST((is("where(exp(x) < 1, x / 3, x / 7)", 0.25, 21) && is("max(0, -x)", 0.25, 1)));
@@ -329,7 +329,7 @@ BOOST_AUTO_TEST_CASE(an_anchor_tells_the_side_and_holds_the_value) {
 }
 
 // Each value is known to 2^-60 or better, and no parser's rewriting reaches these forms.
-BOOST_AUTO_TEST_CASE(steps_beyond_reach_may_cancel) {
+BOOST_AUTO_TEST_CASE(steps_beyond_the_exponent_range_may_cancel) {
   const std::tuple<const char*, double, double> known[] = {{"(exp(x) - exp(-x)) / (exp(x) + exp(-x))", -3e38, -1},
                                                            {"exp(x) / (1 + exp(x))", 2e9, 1},
                                                            {"(exp(2 * x) - 1) / (exp(2 * x) + 1)", 1e30, 1},

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ulpgate/boost_test.h"
+#include "validation/score/shortcuts/runs.h"
 #include "validation/suite/run.h"
 #include "validation/suite/suite.h"
 #include "validation/sweep/host.h"
@@ -62,9 +63,9 @@ void compare_with_judge(const std::string& name, const scoring_task& task, const
     keep_worse(expected.worst, one);
   }
   measurement found;
-  chunk_scorer scorer(task, unit_of::result);
+  batch_scorer scorer(task, unit_of::result);
   const chunk values{first, count, pointers, results.data(), true};
-  const error_bounds bounds = scorer.score(values, found);
+  const error_bounds bounds = run_scorer(task, scorer).score(values, found);
   scorer.find_worst(values, bounds.least, found.worst);
   BOOST_TEST_CONTEXT(name << " from " << hex_of(input, first) << (spoil ? ", spoiled" : "")) {
     for (const outcome kind : counted_outcomes) BOOST_TEST(found.counts[kind] == expected.counts[kind], name_of(kind));
@@ -235,7 +236,7 @@ BOOST_AUTO_TEST_CASE(every_input_counts_through_the_bit_patterns) {
 BOOST_AUTO_TEST_CASE(threads_and_shards_change_nothing) {
   const cell_plan& plan = *plans_matching({{"rsqrt"}, {"default"}, {"f32"}, {"2201"}}).at(0);
   input_set inputs = every_input(dtype::f32);
-  inputs.count = 40 * stretch_length;
+  inputs.count = 40 * segment_length;
   const auto text = [&](const measurement& measured) {
     return to_json(cell{.inputs = {{"x", dtype::f32}}, .measured = measured});
   };

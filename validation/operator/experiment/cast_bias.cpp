@@ -68,7 +68,7 @@ std::vector<std::string> biased_casts(const instruction_trace& trace, const scor
   for (const varied_results& varied : samples.variations) {
     if (!varied.variation.nearest_cast_at || is_integer(type)) continue;
     changes found;
-    const auto compare = [&](const scored_block& block) {
+    const auto compare = [&](const scored_batch& block) {
       for (std::size_t lane = 0; lane < block.count; ++lane) {
         if (block.errors[lane] == no_error || std::isinf(block.errors[lane])) continue;
         found.add(decode(type, bits_at(type, samples.results.data(), block.first + lane)).high, block.results[lane],

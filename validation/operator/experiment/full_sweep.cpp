@@ -8,16 +8,16 @@
 namespace ulpgate {
 namespace {
 
-// A launch takes a whole stretch, since a chunk would leave each core too little to do.
-class stretch_runner {
+// A launch takes a whole segment, since a chunk would leave each core too little to do.
+class segment_runner {
  public:
-  stretch_runner(experiment& plan, std::size_t output) : rows_(plan), output_(output) {}
+  segment_runner(experiment& plan, std::size_t output) : rows_(plan), output_(output) {}
 
-  const void* results_of(std::uint64_t stretch) {
-    if (held_ != stretch) {
-      std::iota(inputs_.begin(), inputs_.end(), static_cast<std::uint32_t>(stretch * stretch_length));
-      rows_.run_for(output_, stretch_length, std::array<const void*, 1>{inputs_.data()}, results_.data());
-      held_ = stretch;
+  const void* results_of(std::uint64_t segment) {
+    if (held_ != segment) {
+      std::iota(inputs_.begin(), inputs_.end(), static_cast<std::uint32_t>(segment * segment_length));
+      rows_.run_for(output_, segment_length, std::array<const void*, 1>{inputs_.data()}, results_.data());
+      held_ = segment;
     }
     return results_.data();
   }
@@ -25,16 +25,16 @@ class stretch_runner {
  private:
   row_runner rows_;
   std::size_t output_;
-  std::vector<std::uint32_t> inputs_ = std::vector<std::uint32_t>(stretch_length);
-  std::vector<std::uint64_t> results_ = std::vector<std::uint64_t>(stretch_length);
+  std::vector<std::uint32_t> inputs_ = std::vector<std::uint32_t>(segment_length);
+  std::vector<std::uint64_t> results_ = std::vector<std::uint64_t>(segment_length);
   std::optional<std::uint64_t> held_;
 };
 
-subject stretch_subject(experiment& plan, std::size_t output, dtype result) {
-  return [&plan, output, result, runners = std::make_shared<per_thread<stretch_runner>>()](
+subject segment_subject(experiment& plan, std::size_t output, dtype result) {
+  return [&plan, output, result, runners = std::make_shared<per_thread<segment_runner>>()](
              std::uint64_t first, std::size_t count, std::span<const void* const>, void* results) {
-    const void* stretch = runners->own(plan, output).results_of(first / stretch_length);
-    std::memcpy(results, offset_by(stretch, result, first % stretch_length), count * size_of(result));
+    const void* segment = runners->own(plan, output).results_of(first / segment_length);
+    std::memcpy(results, offset_by(segment, result, first % segment_length), count * size_of(result));
   };
 }
 
@@ -45,13 +45,13 @@ void prepare_full_sweep(experiment& plan, std::span<const std::size_t> outputs, 
   const dtype type = table.types()[0];
   const std::optional<value_range> range = plan.range_of(samples[0].variables[0]);
   const auto in_range = [=](std::uint64_t bits) { return !range || range->contains(decode(type, bits).high); };
-  const auto is_whole = [=](std::uint64_t first) { return in_range(first) && in_range(first + stretch_length - 1); };
+  const auto is_whole = [=](std::uint64_t first) { return in_range(first) && in_range(first + segment_length - 1); };
   input_table rest(table.types());
-  for (std::uint64_t first = 0; range && first <= all_ones(type); first += stretch_length) {
-    const auto holds = [&](double end) { return encode(type, end) / stretch_length == first / stretch_length; };
+  for (std::uint64_t first = 0; range && first <= all_ones(type); first += segment_length) {
+    const auto holds = [&](double end) { return encode(type, end) / segment_length == first / segment_length; };
     const bool is_cut =
-        in_range(first) || in_range(first + stretch_length - 1) || holds(range->low) || holds(range->high);
-    for (std::uint64_t bits = first; is_cut && !is_whole(first) && bits < first + stretch_length; ++bits) {
+        in_range(first) || in_range(first + segment_length - 1) || holds(range->low) || holds(range->high);
+    for (std::uint64_t bits = first; is_cut && !is_whole(first) && bits < first + segment_length; ++bits) {
       if (in_range(bits)) rest.add_bits({&bits, 1});
     }
   }
@@ -63,8 +63,8 @@ void prepare_full_sweep(experiment& plan, std::span<const std::size_t> outputs, 
     each.origins[table.size()] = {};
     each.results.insert(each.results.end(), results.begin(), results.end());
     each.exhaustive = true;
-    each.includes_stretch = is_whole;
-    each.every_input = stretch_subject(plan, outputs[at], each.task.rules.result);
+    each.includes_segment = is_whole;
+    each.every_input = segment_subject(plan, outputs[at], each.task.rules.result);
   }
   for (std::size_t at = 0; at < rest.size(); ++at) table.add_bits(rest.row(at));
 }

@@ -38,7 +38,7 @@ row_runner::row_runner(experiment& plan)
     : plan_(plan),
       call_(plan.call_for(0, probe_length)),
       scalars_(scalar_columns(plan, call_)),
-      longest_(plan.has_open_shapes() ? stretch_length : length_of(plan, call_)) {}
+      longest_(plan.has_open_shapes() ? segment_length : length_of(plan, call_)) {}
 
 void row_runner::run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
                      const launch_variation& variation) {

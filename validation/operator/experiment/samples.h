@@ -38,11 +38,11 @@ struct output_samples {
 
   bool can_be_exhaustive = false;
   bool exhaustive = false;
-  // At full depth: the results for every 32-bit input in the stretches that it includes. The sweep covers the first
+  // At full depth: the results for every 32-bit input in the segments that it includes. The sweep covers the first
   // rows.
   std::uint64_t first_beyond_sweep = 0;
   subject every_input;
-  std::function<bool(std::uint64_t)> includes_stretch;
+  std::function<bool(std::uint64_t)> includes_segment;
 };
 
 // These add to `samples` as they go, so that what came before a fault can be scored.
@@ -50,7 +50,7 @@ bool is_elementwise(const experiment& plan);
 void sample_elements(experiment& plan, std::vector<output_samples>& samples);
 void sample_tensors(experiment& plan, const compiler& tools, std::vector<output_samples>& samples);
 
-// Adds the means to sweep every 32-bit input in the range, and the rows of the stretches that the range cuts.
+// Adds the means to sweep every 32-bit input in the range, and the rows of the segments that the range cuts.
 void prepare_full_sweep(experiment& plan, std::span<const std::size_t> outputs, std::vector<output_samples>& samples);
 
 // Writes the files of --save, from one launch.

@@ -91,7 +91,7 @@ class output_scorer {
     if (samples_.every_input) {
       const input_set all = every_input(task_.inputs[0]);
       cell_.measured =
-          sweep_judged(all, samples_.every_input, {.threads = threads_, .includes_stretch = samples_.includes_stretch});
+          sweep_judged(all, samples_.every_input, {.threads = threads_, .includes_segment = samples_.includes_segment});
       swept = all.count;
     }
     const stored_rows rows =

@@ -216,12 +216,12 @@ function portingView(given) {
   const usual = published.length > 1 ? published : data.archs;
   const state = {from: usual[0].id, to: usual.at(-1).id, ...given};
   const of = (arch) => data.cells.filter((cell) => selected({...state, arch}, cell));
-  const twin = (cell, arch) => cells.get(idOf({...cell, arch}));
-  const pairs = of(state.from).map((cell) => [cell, twin(cell, state.to)]).filter(([, other]) => other);
+  const counterpart = (cell, arch) => cells.get(idOf({...cell, arch}));
+  const pairs = of(state.from).map((cell) => [cell, counterpart(cell, state.to)]).filter(([, other]) => other);
   const changed = pairs.filter(([a, b]) => a.digest !== b.digest);
   const alone = (arch, other) => {
     const names = new Map();
-    for (const cell of of(arch).filter((each) => !twin(each, other))) {
+    for (const cell of of(arch).filter((each) => !counterpart(each, other))) {
       const label = cell.variant === 'default' ? cell.dtype : `${cell.dtype} ${cell.variant}`;
       names.set(cell.op, [...(names.get(cell.op) ?? []), h('a', {href: cellLink(cell)}, label), ' · ']);
     }

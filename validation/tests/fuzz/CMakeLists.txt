@@ -4,8 +4,8 @@ set(files ${root}/validation/files)
 add_library(ulpgate_fuzzed STATIC
   ${files}/archive.cpp ${files}/disk.cpp ${files}/json.cpp ${files}/names.cpp ${files}/npy.cpp ${files}/pickle.cpp
   ${files}/safetensors.cpp ${files}/tensor.cpp ${root}/validation/check/columns.cpp ${root}/validation/score/encoding.cpp
-  ${root}/impl/arch/chips.cpp ${root}/reference/arrays.cpp ${root}/reference/elementary.cpp ${root}/reference/enclose.cpp
-  ${root}/reference/expansion.cpp ${root}/reference/formula.cpp $<TARGET_OBJECTS:ulpgate_reference_baseline>)
+  ${root}/impl/arch/chips.cpp ${root}/reference/arrays/arrays.cpp ${root}/reference/formula/elementary.cpp ${root}/reference/interval/enclose.cpp
+  ${root}/reference/shortcuts/expansion.cpp ${root}/reference/formula/formula.cpp $<TARGET_OBJECTS:ulpgate_reference_baseline>)
 ulpgate_own_code(ulpgate_fuzzed)
 target_compile_options(ulpgate_fuzzed PUBLIC -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(ulpgate_fuzzed PUBLIC -fsanitize=fuzzer,address,undefined)

@@ -1,12 +1,12 @@
 // libFuzzer target for the formula parser and the double tiers, which must agree wherever both have an answer.
-#include "reference/formula.h"
+#include "reference/formula/formula.h"
 
 #include <array>
 #include <cstdlib>
 
-#include "reference/arrays.h"
-#include "reference/enclose.h"
-#include "reference/expansion.h"
+#include "reference/arrays/arrays.h"
+#include "reference/interval/enclose.h"
+#include "reference/shortcuts/expansion.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ulpgate::reference;
@@ -19,9 +19,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       const interval<double> value = enclose(parsed, std::array{exact_value{inputs[at]}});
       const double centre = balls.value[at];
       const double radius = balls.radius != nullptr ? balls.radius[at] : 0;
-      const double reach = radius == 0 ? 0 : radius + std::abs(centre) * 0x1p-51;
+      const double margin = radius == 0 ? 0 : radius + std::abs(centre) * 0x1p-51;
       if (value.unknown || (!isnan(centre) && !std::isfinite(radius))) continue;
-      if (value.is_nan() != isnan(centre) || value.low > centre + reach || value.high < centre - reach) std::abort();
+      if (value.is_nan() != isnan(centre) || value.low > centre + margin || value.high < centre - margin) std::abort();
     }
     expand(parsed, evenly_spaced(0.75, 0x1p-24, 4096), 4096);
   } catch (const formula_error&) {  // A clear refusal.

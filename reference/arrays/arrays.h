@@ -1,0 +1,31 @@
+// The fast tier: a formula over a batch of inputs, in double, with an error bound for each result.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reference/arrays/array_kernels.h"
+#include "reference/formula/formula.h"
+
+namespace ulpgate::reference {
+
+// For the whole process. Off by default, and only for a processor that has AVX2 and FMA.
+void use_avx2_arrays(bool wanted);
+
+// Holds the work space of one thread.
+class array_evaluator {
+ public:
+  explicit array_evaluator(const formula& definition);
+
+  // At most batch_length values. The result is valid until the next call, and while the inputs are.
+  ball_array operator()(std::span<const ball_array> inputs, std::size_t count);
+
+ private:
+  double* slot(std::size_t step_index) { return &storage_[2 * batch_length * step_index]; }
+
+  const formula& definition_;
+  std::vector<double> storage_;
+  std::vector<ball_array> results_;
+};
+
+}  // namespace ulpgate::reference

@@ -1,5 +1,0 @@
-#include "reference/precise_functions.h"
-
-namespace ulpgate::reference {
-template interval<longest_real> enclose_precisely(const formula&, std::span<const exact_value>);
-}  // namespace ulpgate::reference

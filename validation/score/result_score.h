@@ -1,0 +1,65 @@
+// Scores one result, with as much precision as it takes.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "reference/series.h"
+#include "validation/score/measurement.h"
+#include "validation/score/task.h"
+
+namespace ulpgate {
+
+constexpr float no_error = -1;
+
+// An error, or the largest of a set, lies between these. Both are no_error if there is none.
+struct error_bounds {
+  precise_error least{{no_error}};
+  precise_error most{{no_error}};
+
+  error_bounds() = default;
+  error_bounds(double low, double high) : least{{low}}, most{{high}} {}
+
+  double rough_least() const { return least.parts[0] + least.parts[1]; }
+  double rough_most() const { return most.parts[0] + most.parts[1]; }
+  void include(const error_bounds& other);
+};
+
+struct result_score {
+  outcome kind = outcome::undecided;
+  bool has_error = false;
+  error_bounds error;
+  double exact = 0;  // Approximate.
+};
+
+// The outcome is certain, and the error is enclosed to about 2^-16 ULP or better. `hint`, if given, holds the
+// reference's value.
+result_score score_result(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
+                          std::uint64_t result, const reference::interval<double>* hint = nullptr);
+
+// Where the exact value lies just beside a short one, as tanh(30) does beside 1, this bounds the error finely enough
+// to tell ties. Otherwise it is empty.
+std::optional<result_score> score_anchored(const scoring_task& task, std::span<const std::uint64_t> inputs,
+                                           std::uint64_t result);
+
+// As score_result, for one result that all inputs from `first` to `last` share. Empty unless they all score alike.
+std::optional<result_score> score_range(const scoring_task& task, std::uint64_t first, std::uint64_t last,
+                                        std::uint64_t result);
+
+// Lowers a bound on errors to one that the formula can give, if it gives only a few. Each input is a multiple of its
+// quantum, and each exact value has at most the unit of `size`.
+precise_error attainable_error(const scoring_task& task, std::span<const double> input_quanta, double size,
+                               const precise_error& most);
+
+// Always in multiprecision, so the answer is the same on every host. The index is left 0.
+element score_precisely(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
+                        std::uint64_t result);
+
+// The second element's error is in ULPs of the data's scale. The inputs are left empty.
+std::array<element, 2> score_statistic(reference::statistic which, const reference::groups& data,
+                                       const scoring_rules& rules, std::uint64_t result);
+
+// Whether declaring flushing would explain this result.
+bool flushing_explains(scoring_task task, const element& found);
+
+}  // namespace ulpgate
