@@ -45,6 +45,12 @@ foreach(suite IN LISTS suites)
 endforeach()
 add_test(NAME others COMMAND ulpgate_tests ${exclusions})
 
+# This one shows that impl/ links by itself.
+add_executable(framework_test standalone/framework_test.cpp)
+ulpgate_own_code(framework_test)
+target_link_libraries(framework_test PRIVATE ulpgate::ascendc Boost::unit_test_framework)
+add_test(NAME framework COMMAND framework_test)
+
 find_program(chromium chromium)
 add_test(NAME browser COMMAND ulpgate_tests --run_test=${browser_case})
 if(NOT chromium)

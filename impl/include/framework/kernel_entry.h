@@ -13,10 +13,6 @@
 
 namespace ulpgate {
 
-// A kernel's module calls these as it is loaded, for each key that it has code for.
-bool declare_key(std::uint64_t key);
-bool declare_keys(const template_parameters& declared, std::initializer_list<template_parameters> selections);
-
 template <std::uint64_t Key>
 inline const bool declared_key = declare_key(Key);
 

@@ -79,6 +79,10 @@ struct template_parameters {
   }
 };
 
+// A kernel's module calls these as it is loaded, for each key that it has code for.
+bool declare_key(std::uint64_t key);
+bool declare_keys(const template_parameters& declared, std::initializer_list<template_parameters> selections);
+
 // A header without a guard declares its arguments twice. Overloading on this picks the latest.
 template <int Count>
 struct declaration_rank : declaration_rank<Count - 1> {};

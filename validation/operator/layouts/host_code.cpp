@@ -5,12 +5,9 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <cstdarg>
 #include <regex>
 #include <set>
-#include <utility>
 
-#include "framework/host.h"
 #include "validation/files/disk.h"
 #include "validation/sweep/host.h"
 #include "validation/usage_error.h"
@@ -18,9 +15,6 @@
 namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
-
-host_code* loading = nullptr;  // A module's static objects register with this.
-thread_local std::string host_errors;
 
 bool is_source(const fs::directory_entry& entry) {
   const fs::path extension = entry.path().extension();
@@ -102,34 +96,6 @@ built_source build_source(const compiler& tools, const compiler::words& flags, c
 
 }  // namespace
 
-host_functions& registered_functions(const char* op) { return loading->functions[op]; }
-
-bool register_definition(const ops::OpDef& definition) {
-  loading->definitions.push_back(definition);
-  return true;
-}
-
-bool register_tiling_class(const char* op, const char* name, const std::string& kernel_declaration) {
-  loading->tiling_classes[op] = {name, kernel_declaration};
-  return true;
-}
-
-fe::PlatFormInfos& tiling_platform() {
-  thread_local fe::PlatFormInfos platform;
-  return platform;
-}
-
-void log_host_error(const char* format, ...) {
-  char text[512];
-  std::va_list arguments;
-  va_start(arguments, format);
-  std::vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
-  if (host_errors.empty()) host_errors = text;  // The first is the cause.
-}
-
-std::string take_host_errors() { return std::exchange(host_errors, ""); }
-
 std::string snake_case(const std::string& name) {
   static const std::regex boundary("([a-z0-9](?=[A-Z])|[A-Z](?=[A-Z][a-z]))");
   return boost::to_lower_copy(std::regex_replace(name, boundary, "$1_"));
@@ -167,10 +133,11 @@ const host_code& load_host_code(const compiler& tools, const operator_options& o
   static std::map<fs::path, host_code> loaded;
   try {
     const fs::path module = tools.build(compiler::words{"-shared"} + objects, tools.source_with(""), ".so");
-    const auto [entry, is_new] = loaded.try_emplace(module, blank);
-    loading = &entry->second;
-    if (is_new) compiler::load(module, "the definition or a static constructor in op_host/");
-    return entry->second;
+    if (!loaded.contains(module)) {
+      compiler::load(module, "the definition or a static constructor in op_host/");
+      loaded[module] = {take_registrations(), blank.notes};
+    }
+    return loaded[module];
   } catch (const usage_error& error) {
     throw usage_error("op_host/: {}{}", std::string_view(error.what()), blank.left_out());
   }

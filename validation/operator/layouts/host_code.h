@@ -1,24 +1,14 @@
 // An operator's op_host/, built and loaded: its definition, and its functions for one architecture.
 #pragma once
 
-#include <map>
-
-#include "framework/op_def.h"
 #include "impl/arch/architecture.h"
+#include "impl/framework/registry.h"
 #include "validation/operator/toolchain/compiler.h"
 
 namespace ulpgate {
 
-struct tiling_class {
-  std::string name;
-  std::string kernel_declaration;
-};
-
-struct host_code {
-  std::vector<ops::OpDef> definitions;
-  std::map<std::string, host_functions> functions;     // By the operator's name.
-  std::map<std::string, tiling_class> tiling_classes;  // Likewise, or by NAME_KEY.
-  std::vector<std::string> notes;                      // On the sources that were left out.
+struct host_code : operator_registry {
+  std::vector<std::string> notes;  // On the sources that were left out.
 
   // The notes, to end a message about something that is missing.
   std::string left_out() const;
@@ -30,9 +20,6 @@ const host_code& load_host_code(const compiler& tools, const operator_options& o
 
 // The sources in `folder`, and then those of its subfolder for this architecture, such as arch35/.
 std::vector<std::filesystem::path> sources_in(const std::filesystem::path& folder, const architecture* arch);
-
-// What the last function of the host code logged as errors, on this thread.
-std::string take_host_errors();
 
 // AddCustom becomes add_custom.
 std::string snake_case(const std::string& name);

@@ -8,10 +8,8 @@
 #include <boost/algorithm/string.hpp>
 #include <iomanip>
 #include <regex>
-#include <span>
 #include <sstream>
 
-#include "framework/template_keys.h"
 #include "validation/files/disk.h"
 #include "validation/files/names.h"
 #include "validation/usage_error.h"
@@ -20,10 +18,7 @@ namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t most_declared_keys = 4096;
 constexpr std::string_view entry_marker = "ulpgate_entry_marker";
-
-std::set<std::uint64_t> declared_keys;
 
 // Its parts, as the source spells them.
 struct entry_point {
@@ -131,31 +126,6 @@ std::string call_of_entry(const entry_point& entry) {
 }
 
 }  // namespace
-
-bool declare_key(std::uint64_t key) {
-  return declared_keys.size() < most_declared_keys && declared_keys.insert(key).second;
-}
-
-bool declare_keys(const template_parameters& declared, std::initializer_list<template_parameters> selections) {
-  for (const template_parameters& selection : selections) {
-    std::vector<std::uint64_t> keys{0};
-    for (const template_parameter& allowed : std::span(selection.entries, selection.size)) {
-      const auto* own = std::ranges::find(declared.entries, std::string_view(allowed.name), &template_parameter::name);
-      if (own == std::end(declared.entries)) continue;
-      std::vector<std::uint64_t> longer;
-      for (std::uint64_t index = 0; allowed.value_at(index) != invalid_tiling_key && longer.size() < most_declared_keys;
-           ++index) {
-        for (const std::uint64_t key : keys)
-          longer.push_back(key | own->encode(allowed.value_at(index)) << declared.first_bit(own - declared.entries));
-      }
-      keys = std::move(longer);
-    }
-    std::ranges::for_each(keys, declare_key);
-  }
-  return true;
-}
-
-const std::set<std::uint64_t>& kernel_code::keys_declared() { return declared_keys; }
 
 compiler::words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
   // A kernel's function is not the C library's, whatever its name.

@@ -25,8 +25,6 @@ class kernel_code {
   std::string unavailable_calls(std::uint64_t key) const;
 
   std::set<std::uint64_t> keys_used() const;
-  // Those that the source has code for, as far as the builds so far have shown.
-  static const std::set<std::uint64_t>& keys_declared();
 
  private:
   std::string source_for(std::uint64_t key) const;

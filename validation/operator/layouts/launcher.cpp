@@ -8,6 +8,8 @@
 #include <deque>
 
 #include "framework/template_keys.h"
+#include "impl/framework/host_errors.h"
+#include "impl/framework/tiling_keys.h"
 #include "impl/numeric/float16.h"
 #include "validation/common/text.h"
 #include "validation/operator/process/watch.h"
@@ -138,7 +140,7 @@ operator_call_data launcher::blank_call() const {
 gert::TilingContext launcher::tiled(operator_call_data& call) const {
   const std::string occasion = ", with " + call.text();
   const auto require = [&](const char* function, auto invoke) {
-    take_host_errors();
+    take_host_error();
     ge::graphStatus status = ge::GRAPH_FAILED;
     try {
       run_watched(function, occasion, [&] { status = invoke(); });
@@ -146,7 +148,7 @@ gert::TilingContext launcher::tiled(operator_call_data& call) const {
       throw kernel_fault(fault.what() + occasion);
     }
     if (status == ge::GRAPH_SUCCESS) return;
-    const std::string logged = take_host_errors();
+    const std::string logged = take_host_error();
     throw refused_call(fmt::format("{} refuses {}{}", function, call.text(), logged.empty() ? "" : ": " + logged));
   };
   const architecture& arch = *op_.arch;
@@ -331,7 +333,7 @@ void launcher::run(operator_call_data& call, const launch_variation& variation) 
 void launcher::describe(operator_record& record) const {
   for (const auto& entry : unwritten_) record.unwritten.push_back(entry.second.second);
   record.keys_run = code_.keys_used();
-  record.keys_never_run = kernel_code::keys_declared();
+  record.keys_never_run = declared_tiling_keys();
   record.launches = launches_;
   if (record.fault.empty()) record.fault = trace_.exhaustion;
   for (const std::uint64_t key : record.keys_run) {
