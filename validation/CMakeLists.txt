@@ -1,6 +1,7 @@
 # The judge, and the program.
 file(GLOB sources CONFIGURE_DEPENDS check/*.cpp common/*.cpp criteria/*.cpp files/*.cpp gate/*.cpp report/*.cpp score/*.cpp
-  score/shortcuts/*.cpp sweep/*.cpp)
+  score/shortcuts/*.cpp sweep/*.cpp
+  tensors/*.cpp)
 list(FILTER sources EXCLUDE REGEX "digest_kernel.cpp$")
 add_library(ulpgate_validation STATIC ${sources})
 add_library(ulpgate::validation ALIAS ulpgate_validation)

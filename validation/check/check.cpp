@@ -211,6 +211,7 @@ class dump_check {
     result_.shape = arrange_all(inputs, outputs, shape_option(options_.shape));
     result_.scored.result = task_.rules.result;
     result_.scored.reference = task_.reference->text();
+    if (!options_.golden.empty()) result_.scored.kind_of_reference = reference_kind::values;
   }
 
   void fill(std::uint64_t first, std::size_t count, std::span<void* const> values) const {

@@ -25,7 +25,7 @@ constexpr const char* default_report = "ulpgate-report";
 // The values of all options. A command reads those that it declares.
 struct arguments {
   cell_filter filter;
-  std::string depth = "quick";
+  bool full_depth = false;
   std::string shard = "0/1";
   std::filesystem::path out;
   std::vector<std::filesystem::path> results;
@@ -35,7 +35,7 @@ struct arguments {
   std::filesystem::path baseline;
   bool no_baseline = false;
   bool partial = false;
-  std::string require;
+  bool require_full = false;
 
   criterion_options limits;
   operator_options kernel;

@@ -126,7 +126,7 @@ exit_status explain(const arguments& given) {
     if (!given.sample || !given.values.empty())
       throw usage_error("{} reduces a series: give --sample with an index from the results, and no values",
                         filter.ops[0]);
-    for (const cell_plan* plan : plans) explain_sample(*plan, *given.sample, given.depth == "full");
+    for (const cell_plan* plan : plans) explain_sample(*plan, *given.sample, given.full_depth);
     return success;
   }
   const std::vector<std::string>& variables = plans[0]->op->variables;

@@ -42,14 +42,14 @@ exit_status after_saving(const results& run) {
 exit_status kernel(const arguments& given) {
   operator_options options = given.kernel;
   options.filter = given.filter;
-  options.full_depth = given.depth == "full";
+  options.full_depth = given.full_depth;
   options.threads = given.threads;
   options.limits = criterion_options_of(given);
   if (given.baseline != shipped_file("baseline.json")) options.baseline = given.baseline;
   if (!options.has_reference() && !options.saves.empty() &&
       !(options.limits.text().empty() && options.baseline.empty()))
     throw usage_error("a limit or a baseline needs a --reference or a --golden file; --save alone scores nothing");
-  gatekeeper judge(given, given.depth, true);
+  configured_gate judge(given, gated_code::users_operator);
 
   arguments writing = given;
   if (given.out.empty() && fs::is_directory(options.directory) && !is_within(default_report, options.directory))

@@ -40,8 +40,7 @@ value_range domain_of(const results& run, const operator_options& options) {
     largest = std::max(largest, decode(one.input_type(0), highest_bits(one.input_type(0))).high);
   const cell& first = run.cells.front();
   if (first.inputs.size() > 1) return {0, rounded_down(largest)};
-  const named_values ranges("--range", options.ranges, first.record.value().names, true);
-  return range_for(ranges, first.inputs[0].name).value_or(value_range{-rounded_down(largest), rounded_down(largest)});
+  return options.range_for(first.inputs[0].name).value_or(value_range{-rounded_down(largest), rounded_down(largest)});
 }
 
 // A range has other samples than the whole, so it is advised only once a run in it has passed.
@@ -51,10 +50,9 @@ std::optional<std::string> tried_range(const results& failed, operator_options o
   if (!failing || !options.inputs.empty()) return {};
   const std::vector<named_input>& inputs = failed.cells.front().inputs;
   const value_range domain = domain_of(failed, options);
-  const bool is_named =
-      std::ranges::any_of(options.ranges, [](const std::string& text) { return text.find('=') != std::string::npos; });
+  const bool is_named = options.ranges.unnamed().size() != options.ranges.values().size();
+  const named_option<value_range> given_ranges = options.ranges;
   options.saves.clear();
-  options.ranges.emplace_back();
   for (int tries = 0; tries < most_tries; ++tries) {
     // Sampled failures lie some way inside the region that fails, the more so with several inputs.
     const double margin = inputs.size() > 1 ? std::pow(4, tries + 1) : std::pow(1.1, tries * tries);
@@ -62,10 +60,12 @@ std::optional<std::string> tried_range(const results& failed, operator_options o
     if (!passing || passing->everyday_share < least_everyday_share || (inputs.size() > 1 && passing->inputs.low != 0))
       return {};
     const auto [low, high] = passing->inputs;
-    options.ranges.back() = fmt::format("{}{},{}", is_named && inputs.size() == 1 ? inputs[0].name + "=" : "",
-                                        inputs.size() > 1 ? -high : low, high);
-    std::string advised = "--range " + options.ranges.back();
+    const std::string range = fmt::format("{}{},{}", is_named && inputs.size() == 1 ? inputs[0].name + "=" : "",
+                                          inputs.size() > 1 ? -high : low, high);
+    std::string advised = "--range " + range;
     if (std::ranges::all_of(failed.cells, &cell::exhaustive)) return advised;
+    options.ranges = given_ranges;
+    options.ranges.add(range);
     const results again = measure_operator(options);
     if (is_broken(again)) return {};
     if (!has_objection(again)) return advised;

@@ -91,31 +91,38 @@ class command_line {
     sub.add_option_function<double>(name, store, help)->take_last()->type_name("X");
   }
 
+  using text_sink = std::function<void(const std::string&)>;
+
+  static text_sink appending_to(std::vector<std::string>& values) {
+    return [&values](const std::string& text) { values.push_back(text); };
+  }
+
   // An empty list is more likely an unset variable than a wish for everything.
-  static CLI::Option* add_list(CLI::App& sub, const char* name, std::vector<std::string>& values, const char* help) {
-    const auto split = [&values, name](const std::vector<std::string>& lists) {
+  static void add_list(CLI::App& sub, const char* name, const text_sink& take, const char* help) {
+    const auto split = [take, name](const std::vector<std::string>& lists) {
       for (const std::string& text : lists) {
-        const std::size_t before = values.size();
-        for (std::string& entry : CLI::detail::split(text, ',')) {
-          if (!CLI::detail::trim(entry).empty()) values.push_back(entry);
-        }
-        if (values.size() == before) throw usage_error("{} is empty", name);
+        std::vector<std::string> entries = CLI::detail::split(text, ',');
+        for (std::string& entry : entries) CLI::detail::trim(entry);
+        std::erase(entries, "");
+        if (entries.empty()) throw usage_error("{} is empty", name);
+        std::ranges::for_each(entries, take);
       }
     };
-    return sub.add_option_function<std::vector<std::string>>(name, split, help)
-        ->allow_extra_args(false)
-        ->type_name("LIST");
+    sub.add_option_function<std::vector<std::string>>(name, split, help)->allow_extra_args(false)->type_name("LIST");
   }
 
   void add_filter(CLI::App& sub) {
-    add_list(sub, "--op", given_.filter.ops, "Ops, separated by commas");
-    add_list(sub, "--dtype", given_.filter.dtypes, "Types, such as f16,bf16,f32");
-    add_list(sub, "--arch", given_.filter.archs, "Architectures, by number or chip name");
-    add_list(sub, "--variant", given_.filter.variants, "Variants, such as default");
+    add_list(sub, "--op", appending_to(given_.filter.ops), "Ops, separated by commas");
+    add_list(sub, "--dtype", appending_to(given_.filter.dtypes), "Types, such as f16,bf16,f32");
+    add_list(sub, "--arch", appending_to(given_.filter.archs), "Architectures, by number or chip name");
+    add_list(sub, "--variant", appending_to(given_.filter.variants), "Variants, such as default");
   }
 
   void add_depth(CLI::App& sub) {
-    add_text(sub, "--depth", given_.depth, "quick (the default) samples the 32-bit types; full tries every input", "")
+    const auto store = [this](const std::string& depth) { given_.full_depth = depth == "full"; };
+    sub.add_option_function<std::string>("--depth", store,
+                                         "quick (the default) samples the 32-bit types; full tries every input")
+        ->type_name("")
         ->check(CLI::IsMember({"quick", "full"}));
   }
 
@@ -161,13 +168,15 @@ class command_line {
         ->required();
   }
 
-  static void add_repeated(CLI::App& sub, const char* name, std::vector<std::string>& values, const char* help,
+  // One call for each use, since a list would split a value that is in brackets.
+  static void add_repeated(CLI::App& sub, const char* name, const text_sink& take, const char* help,
                            const char* placeholder) {
-    // One call for each use, since a list would split a value that is in brackets.
-    sub.add_option_function<std::string>(
-           name, [&values](const std::string& text) { values.push_back(text); }, help)
-        ->trigger_on_parse()
-        ->type_name(placeholder);
+    sub.add_option_function<std::string>(name, take, help)->trigger_on_parse()->type_name(placeholder);
+  }
+
+  template <class Value>
+  static void add_named(CLI::App& sub, named_option<Value>& option, const char* help, const char* placeholder) {
+    add_repeated(sub, option.flag(), std::bind_front(&named_option<Value>::add, &option), help, placeholder);
   }
 
   void add_kernel_command() {
@@ -175,23 +184,22 @@ class command_line {
     CLI::App& sub = add("kernel", kernel, "Build, run and score your operator's directory",
                         "kernel path/to/my_op --reference 'x / (1 + exp(-x))'");
     add_path(sub, "DIRECTORY", options.directory, "It holds op_host/ and op_kernel/", "")->required();
-    add_repeated(sub, "--reference", options.references, "A formula of the inputs' names, or a C++ file",
-                 "[OUTPUT=]FORMULA");
-    add_repeated(sub, "--scale", options.scales, "For results that cancel: the size of what went into them",
-                 "[OUTPUT=]FORMULA");
-    add_repeated(sub, "--range", options.ranges, "The operator's domain", "[INPUT=]LOW,HIGH");
-    add_repeated(sub, "--shape", options.shapes, "A shape to run; repeat it for more", "[TENSOR=]8x1024");
-    add_repeated(sub, "--attr", options.attributes, "An attribute", "NAME=VALUE");
-    add_repeated(sub, "--value", options.values, "Fixes an input's values", "INPUT=1,2");
-    add_repeated(sub, "--tensors", options.tensor_counts, "How many tensors a dynamic or optional parameter has",
-                 "NAME=N");
-    add_list(sub, "--cores", options.cores, "The core counts that the tiling function sees; the default is the chip's");
-    add_repeated(sub, "--input", options.inputs, "Your own values, in place of generated ones", "[INPUT=]FILE");
-    add_repeated(sub, "--golden", options.goldens, "The exact results for --input", "[OUTPUT=]FILE");
-    add_list(sub, "--unscored", options.unscored, "Outputs that have no reference, and are left out");
-    add_repeated(sub, "--save", options.saves, "Write the kernel's results", "[OUTPUT=]FILE");
-    add_repeated(sub, "-I,--include", options.include_paths, "Another directory of headers", "DIR");
-    add_repeated(sub, "-D,--define", options.macros, "A macro that your build defines", "NAME[=VALUE]");
+    add_repeated(sub, "--reference", std::bind_front(&operator_options::add_reference, &options),
+                 "A formula of the inputs' names, or a C++ file", "[OUTPUT=]FORMULA");
+    add_named(sub, options.scales, "For results that cancel: the size of what went into them", "[OUTPUT=]FORMULA");
+    add_named(sub, options.ranges, "The operator's domain", "[INPUT=]LOW,HIGH");
+    add_named(sub, options.shapes, "A shape to run; repeat it for more", "[TENSOR=]8x1024");
+    add_named(sub, options.attributes, "An attribute", "NAME=VALUE");
+    add_named(sub, options.values, "Fixes an input's values", "INPUT=1,2");
+    add_named(sub, options.tensor_counts, "How many tensors a dynamic or optional parameter has", "NAME=N");
+    add_list(sub, "--cores", std::bind_front(&operator_options::add_cores, &options),
+             "The core counts that the tiling function sees; the default is the chip's");
+    add_named(sub, options.inputs, "Your own values, in place of generated ones", "[INPUT=]FILE");
+    add_named(sub, options.goldens, "The exact results for --input", "[OUTPUT=]FILE");
+    add_list(sub, "--unscored", appending_to(options.unscored), "Outputs that have no reference, and are left out");
+    add_named(sub, options.saves, "Write the kernel's results", "[OUTPUT=]FILE");
+    add_repeated(sub, "-I,--include", appending_to(options.include_paths), "Another directory of headers", "DIR");
+    add_repeated(sub, "-D,--define", appending_to(options.macros), "A macro that your build defines", "NAME[=VALUE]");
     add_filter(sub);
     add_depth(sub);
     add_declarations(sub, options.flush, options.saturate);
@@ -224,7 +232,11 @@ class command_line {
                            "gate ulpgate-report/results.json --require full");
     add_results(gating);
     add_limits(gating);
-    add_text(gating, "--require", given_.require, "Refuse sampled results where every input could be tried", "")
+    const auto require_full = [this](const std::string&) { given_.require_full = true; };
+    gating
+        .add_option_function<std::string>("--require", require_full,
+                                          "Refuse sampled results where every input could be tried")
+        ->type_name("")
         ->check(CLI::IsMember({"full"}));
     gating.add_flag("--partial", given_.partial, "Let a filtered run pass, as far as its filter reaches");
     gating.add_flag("--json", given_.json, "Print the verdict as JSON");

@@ -54,9 +54,9 @@ shard parse_shard(const std::string& text) {
 }  // namespace
 
 exit_status run(const arguments& given) {
-  run_options options{resolved(given.filter), given.depth == "full", given.threads, parse_shard(given.shard),
+  run_options options{resolved(given.filter), given.full_depth, given.threads, parse_shard(given.shard),
                       given.capture_identity};
-  gatekeeper judge(given, given.depth, false);
+  configured_gate judge(given, gated_code::built_in_ops);
   options.limits = &judge.limits();
   prepare_directory(given.out);
   if (options.full_depth) options.journal = given.out / ".resume";
@@ -96,12 +96,12 @@ exit_status run(const arguments& given) {
 
 exit_status gate(const arguments& given) {
   const results measured = read_merged(given.results);
-  return print_verdict(given, gatekeeper(given, measured.depth, measured.is_of_operator())(measured));
+  return print_verdict(given, configured_gate(given, measured)(measured));
 }
 
 exit_status report(const arguments& given) {
   const results measured = read_merged(given.results);
-  const verdict judged = gatekeeper(given, measured.depth, measured.is_of_operator()).allowing_a_part()(measured);
+  const verdict judged = configured_gate(given, measured).allowing_a_part()(measured);
   write_report(given, measured, judged);
   fmt::print("{}", terminal_summary(measured));
   print_report_line(given);
@@ -114,7 +114,7 @@ exit_status accept(const arguments& given) {
     throw usage_error("these are an operator's results; name its baseline with --baseline");
   const baseline_entries before =
       fs::exists(given.baseline) ? read_baseline(given.baseline, measured.depth) : baseline_entries{};
-  verdict judged = ulpgate::gate(measured, contract_for(given, measured.is_of_operator()), &before, {.partial = true});
+  verdict judged = ulpgate::gate(measured, contract_for(given, code_in(measured)), &before, {.partial = true});
   for (const change& each : judged.changes) fmt::print("{}: {}: {}\n", name_of(each.kind), each.key.text(), each.text);
 
   std::erase_if(judged.failures, [](const failure& each) { return each.against_baseline; });

@@ -8,8 +8,10 @@ namespace ulpgate::cli {
 
 std::filesystem::path shipped_file(const char* name) { return shipped_path(ULPGATE_DATA_FROM_BIN) / name; }
 
-contract contract_for(const arguments& given, bool of_operator) {
-  return of_operator && given.contract == shipped_file("contract.toml") ? contract{} : read_contract(given.contract);
+contract contract_for(const arguments& given, gated_code code) {
+  return code == gated_code::users_operator && given.contract == shipped_file("contract.toml")
+             ? contract{}
+             : read_contract(given.contract);
 }
 
 criterion_options criterion_options_of(const arguments& given) {
@@ -19,10 +21,11 @@ criterion_options criterion_options_of(const arguments& given) {
   return limits;
 }
 
-gatekeeper::gatekeeper(const arguments& given, const std::string& depth, bool of_operator)
-    : contract_(contract_for(given, of_operator)),
-      options_{.require_full = given.require == "full" || given.depth == "full", .partial = given.partial} {
-  if (given.no_baseline || (of_operator && given.baseline == shipped_file("baseline.json"))) return;
+configured_gate::configured_gate(const arguments& given, gated_code code, const std::string& depth)
+    : contract_(contract_for(given, code)),
+      options_{.require_full = given.require_full || given.full_depth, .partial = given.partial} {
+  if (given.no_baseline || (code == gated_code::users_operator && given.baseline == shipped_file("baseline.json")))
+    return;
   baseline_ = read_baseline(given.baseline, depth);
   options_.baseline_file = given.baseline;
 }

@@ -5,16 +5,24 @@
 
 namespace ulpgate::cli {
 
+enum class gated_code : std::uint8_t { built_in_ops, users_operator };
+inline gated_code code_in(const results& run) {
+  return run.is_of_operator() ? gated_code::users_operator : gated_code::built_in_ops;
+}
+
 // The shipped contract and baseline are the built-in ops'. An operator has only those that the user names.
-contract contract_for(const arguments& given, bool of_operator);
+contract contract_for(const arguments& given, gated_code code);
 
 // With the contract, if the user has named one.
 criterion_options criterion_options_of(const arguments& given);
 
-// The contract and baseline that a command was given.
-class gatekeeper {
+// The gate, with the contract and baseline that a command was given.
+class configured_gate {
  public:
-  gatekeeper(const arguments& given, const std::string& depth, bool of_operator);
+  // For results that the command is about to measure.
+  configured_gate(const arguments& given, gated_code code)
+      : configured_gate(given, code, given.full_depth ? "full" : "quick") {}
+  configured_gate(const arguments& given, const results& run) : configured_gate(given, code_in(run), run.depth) {}
 
   verdict operator()(const results& run) const {
     return ulpgate::gate(run, contract_, baseline_ ? &*baseline_ : nullptr, options_);
@@ -23,17 +31,19 @@ class gatekeeper {
   const contract& limits() const { return contract_; }
 
   // A report says in its headline that it is of a part.
-  gatekeeper& allowing_a_part() {
+  configured_gate& allowing_a_part() {
     options_.partial = true;
     return *this;
   }
 
-  gatekeeper& with_own_criteria() {
+  configured_gate& with_own_criteria() {
     options_.with_own_criterion = true;
     return *this;
   }
 
  private:
+  configured_gate(const arguments& given, gated_code code, const std::string& depth);
+
   contract contract_;
   std::optional<baseline_entries> baseline_;
   gate_options options_;

@@ -8,6 +8,7 @@
 #include <map>
 #include <span>
 
+#include "validation/files/names.h"
 #include "validation/score/encoding.h"
 #include "validation/usage_error.h"
 
@@ -102,6 +103,17 @@ results read_merged(const std::vector<std::filesystem::path>& files) {
   whole.shard_index = 0;
   whole.shard_count = 1;
   return whole;
+}
+
+std::vector<std::string> distinct(const results& run, std::string cell_key::*part) {
+  std::vector<std::string> names;
+  if (part == &cell_key::arch) std::ranges::transform(run.archs, std::back_inserter(names), &arch_entry::id);
+  for (const cell& one : run.cells) {
+    if (std::ranges::find(names, one.key.*part) == names.end()) names.push_back(one.key.*part);
+  }
+  if (part == &cell_key::dtype)
+    std::ranges::stable_sort(names, {}, [](const std::string& name) { return find_dtype(name).value_or(dtype::f64); });
+  return names;
 }
 
 }  // namespace ulpgate

@@ -64,6 +64,11 @@ struct operator_record {
   std::optional<operator_setup> setup;
 };
 
+// A golden file and a C++ reference give the exact values themselves, and a result then has no inputs of its own.
+enum class reference_kind : std::uint8_t { formula, values };
+// What files and reports show in place of a formula.
+constexpr const char* given_values_name = "golden";
+
 struct cell {
   cell_key key;
   std::optional<evidence> grade;  // A dump or a user's function has none.
@@ -73,14 +78,14 @@ struct cell {
   std::vector<named_input> inputs;
   dtype result = dtype::f32;
   std::string reference;
+  reference_kind kind_of_reference = reference_kind::formula;
   std::vector<std::string> traits;  // What about the chip decides its bits.
   measurement measured;
   std::vector<element> hazards;  // Known bad cases, shown and not counted.
   std::optional<operator_record> record;
 
   bool was_stopped() const { return record && !(record->fault.empty() && record->unsupported.empty()); }
-  // Otherwise a golden file or a C++ reference gives the exact values, and a result has no inputs of its own.
-  bool has_formula() const { return reference != "golden"; }
+  bool has_formula() const { return kind_of_reference == reference_kind::formula; }
   bool has_trait(std::string_view trait) const;
   dtype input_type(std::size_t position) const { return inputs[std::min(position, inputs.size() - 1)].type; }
 };
@@ -128,6 +133,9 @@ struct results {
     return is_of_operator() ? cell_filter{.dtypes = filter.dtypes, .archs = filter.archs} : filter;
   }
 };
+
+// In order of first appearance; dtypes have the floats first.
+std::vector<std::string> distinct(const results& run, std::string cell_key::*part);
 
 std::string_view name_of(evidence grade);
 

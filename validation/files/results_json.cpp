@@ -72,6 +72,7 @@ cell cell_from(const json& object) {
   if (one.inputs.empty()) throw usage_error("'inputs' is empty");
   one.result = dtype_named(text_field(object, "result_dtype"));
   one.reference = text_field(object, "reference");
+  if (one.reference == given_values_name) one.kind_of_reference = reference_kind::values;
   one.traits = list_field(object, "traits");
   read_measurement(object, one);
   for (const json& hazard : object.value("hazards", json::array())) one.hazards.push_back(element_from(hazard));

@@ -8,5 +8,6 @@ target_compile_definitions(ulpgate_operator PRIVATE ULPGATE_HEADERS_FROM_BIN="..
   "ULPGATE_EIGEN_DIR=\"$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>\"")
 
 # The others never run once per result, and their templates are slow to optimise.
-list(FILTER sources EXCLUDE REGEX "/(launcher|row_runner|elementwise|tensor_data).cpp$")
+list(FILTER sources EXCLUDE REGEX
+  "/(element_inputs|input_space|kernel_arguments|length_test|row_runner|tensor_data|unwritten).cpp$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

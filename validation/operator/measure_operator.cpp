@@ -8,11 +8,10 @@
 #include "validation/check/columns.h"
 #include "validation/files/json.h"
 #include "validation/files/names.h"
-#include "validation/operator/layouts/launcher.h"
+#include "validation/operator/layouts/kernel_code.h"
 #include "validation/operator/measure_signature.h"
 #include "validation/operator/process/isolation.h"
-#include "validation/operator/references/custom_reference.h"
-#include "validation/report/text.h"
+#include "validation/operator/references/cpp_reference.h"
 #include "validation/suite/version.h"
 #include "validation/sweep/host.h"
 
@@ -20,39 +19,31 @@ namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
 
-// Why the signature cannot be scored, or empty.
-std::string obstacle_to(const signature& op, const operator_options& options) {
-  const bool has_formula = !std::ranges::all_of(options.references, is_reference_file);
+// Why the signature cannot be scored.
+std::optional<std::string> obstacle_to(const signature& op, const operator_options& options) {
   for (const auto* list : {&op.inputs, &op.outputs}) {
     for (const parameter& each : *list) {
       const std::optional<dtype> type = dtype_of(each.declared);
       if (!type) return "the model has no values of " + ge::TypeUtils::DataTypeToSerialString(each.declared);
       if (type == dtype::f64 && list == &op.outputs && options.saves.empty()) return "results of f64 cannot be scored";
-      if (is_complex(*type) && has_formula) return "a formula has no complex numbers";
+      if (is_complex(*type) && !options.formulas.empty()) return "a formula has no complex numbers";
     }
   }
-  return "";
+  return {};
 }
 
 // Whether each --input file that states a type states the signature's.
 bool fits_files(const signature& op, const operator_options& options) {
-  const named_values files("--input", options.inputs, tensor_names(op.inputs), true);
-  const named_values values("--value", options.values, tensor_names(op.inputs), false);
-  const std::vector<std::string> unnamed = files.all("");
-  std::size_t position = 0;
-  for (const parameter& each : op.inputs) {
-    for (const std::string& name : each.tensors) {
-      if (values.find(name)) continue;
-      std::vector<std::string> file = files.all(name);
-      if (file.empty() && position < unnamed.size()) file = {unnamed[position++]};
-      const std::optional<dtype> stated = file.empty() ? std::nullopt : stated_type(open_tensor(file[0]));
-      if (stated && stated != part_of(dtype_of(each.declared).value())) return false;
-    }
-  }
-  return true;
+  const std::vector<std::optional<std::string>> files = options.input_files(tensor_names(op.inputs));
+  bool fits = true;
+  for_each_tensor(op.inputs, files, [&](const parameter& each, const std::optional<std::string>& file) {
+    const std::optional<dtype> stated = file ? stated_type(open_tensor(*file)) : std::nullopt;
+    fits = fits && (!stated || stated == part_of(dtype_of(each.declared).value()));
+  });
+  return fits;
 }
 
-// What a process of its own hands back.
+// Runs in the signature's own process, and returns its cells as JSON.
 std::string measure_to_text(const compiler& tools, const signature& op, const operator_options& options) {
   try {
     return to_json(results{.cells = measure_signature(tools, op, options)}, true);
@@ -64,7 +55,7 @@ std::string measure_to_text(const compiler& tools, const signature& op, const op
   }
 }
 
-// If it cannot be read back, that is no mistake of the user's.
+// This program wrote the text, so a failure to read it is an internal error.
 results results_in(const std::string& text) {
   try {
     return results_from(parse_json(text));
@@ -73,8 +64,8 @@ results results_in(const std::string& text) {
   }
 }
 
-// A key that one type never chooses is usually another's.
-void settle_keys(std::vector<cell>& cells) {
+// A tiling key that one type never chooses is usually another type's, and is not worth a note.
+void drop_keys_run_by_others(std::vector<cell>& cells) {
   for (cell& one : cells) {
     for (const cell& other : cells) {
       for (const std::uint64_t key : other.record.value().keys_run) {
@@ -89,10 +80,10 @@ std::vector<signature> measurable(signature_choice choice, const operator_option
   run.unavailable = choice.unavailable;
   std::set<std::string> obstacles;
   std::erase_if(all, [&](const signature& op) {
-    const std::string obstacle = obstacle_to(op, options);
-    if (obstacle.empty()) return false;
-    run.unavailable.push_back({op.key.op, op.key.arch, {op.key.dtype}, obstacle});
-    obstacles.insert(obstacle);
+    const std::optional<std::string> obstacle = obstacle_to(op, options);
+    if (!obstacle) return false;
+    run.unavailable.push_back({op.key.op, op.key.arch, {op.key.dtype}, *obstacle});
+    obstacles.insert(*obstacle);
     return true;
   });
   if (const std::optional<std::string> request = unmet_request(all, options); request || all.empty())
@@ -142,9 +133,7 @@ results measure_all(const compiler& tools, const operator_options& options) {
         {op.key.arch, op.arch->product, op.arch->stand_in == 0 ? "" : std::to_string(op.arch->stand_in)});
     shared_builds.emplace_back([&] { kernel_code::prepare(tools, *op.arch, options); });
   }
-  for (const std::string& file : options.references) {
-    if (is_reference_file(file)) shared_builds.emplace_back([&] { custom_reference(tools, file); });
-  }
+  if (options.reference_file) shared_builds.emplace_back([&] { cpp_reference(tools, *options.reference_file, {}); });
   parallel_for(shared_builds.size(), options.threads, [&](std::size_t at, unsigned) { shared_builds[at](); });
 
   const std::vector<isolated_result> answers =
@@ -161,7 +150,7 @@ results measure_all(const compiler& tools, const operator_options& options) {
       throw_error(*failure, text);
     }
   }
-  settle_keys(run.cells);
+  drop_keys_run_by_others(run.cells);
   // One contract and one baseline may then hold many operators, each with many sets of attributes.
   run.filter.ops = distinct(run, &cell_key::op);
   run.filter.variants = distinct(run, &cell_key::variant);
@@ -175,7 +164,7 @@ results measure_operator(const operator_options& options) {
     if (!fs::is_directory(options.directory / folder))
       throw usage_error("{} has no {}/; give the operator's own directory", options.directory.string(), folder);
   }
-  if (options.references.empty() && options.goldens.empty() && options.saves.empty())
+  if (!options.has_reference() && options.saves.empty())
     throw usage_error("give a --reference, a --golden file or --save");
   if (!options.goldens.empty() && options.inputs.empty() && options.values.empty())
     throw usage_error("--golden needs the --input files that it was computed from");

@@ -1,9 +1,54 @@
 #include "validation/operator/measure_signature.h"
 
 #include "validation/files/names.h"
+#include "validation/operator/experiment/elementwise.h"
+#include "validation/operator/experiment/saving.h"
 #include "validation/operator/experiment/scoring.h"
+#include "validation/operator/experiment/whole_tensors.h"
+#include "validation/operator/layouts/launcher.h"
+#include "validation/operator/references/cpp_reference.h"
+#include "validation/operator/references/reference_set.h"
 
 namespace ulpgate {
+namespace {
+
+std::unique_ptr<tensor_reference> reference_program(const compiler& tools, const subject_description& described,
+                                                    const operator_options& options) {
+  if (!options.reference_file) return nullptr;
+  return std::make_unique<cpp_reference>(tools, *options.reference_file, described.attributes);
+}
+
+// Calls `work`, and notes in the record if the kernel faults or needs what the model lacks.
+void recording_stops(operator_record& record, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const kernel_fault& fault) {
+    record.fault = fault.what();
+  } catch (const unsupported_error& error) {
+    record.unsupported = error.what();
+  }
+}
+
+// What came before a fault is still scored. A sweep of every input runs while it is scored, and may fault too.
+std::vector<cell> measure(experiment& trial, cell blank) {
+  operator_record& record = blank.record.value();
+  std::vector<output_samples> samples;
+  recording_stops(record, [&] {
+    if (!trial.options.saves.empty()) save_outputs(trial);
+    if (trial.options.has_reference()) (is_elementwise(trial) ? sample_elements : sample_tensors)(trial, samples);
+  });
+  std::vector<cell> cells;
+  if (record.unsupported.empty()) {
+    recording_stops(record, [&] {
+      for (const output_samples& each : samples) cells.push_back(score_output(trial, each, record));
+    });
+  }
+  if (!cells.empty() && cells.size() == samples.size()) return cells;
+  trial.describe(record);
+  return {blank};
+}
+
+}  // namespace
 
 cell blank_cell(const signature& op, const operator_options& options) {
   cell_key rerun = op.key;
@@ -22,29 +67,15 @@ cell blank_cell(const signature& op, const operator_options& options) {
 
 std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options) {
   cell blank = blank_cell(op, options);
-  operator_record& record = blank.record.value();
-  std::optional<launcher> runner;
-  std::optional<experiment> plan;
-  try {
-    plan.emplace(op, options, runner.emplace(tools, op, options));
-    std::vector<output_samples> samples;
-    try {
-      if (!options.saves.empty()) save_outputs(*plan);
-      if (options.has_reference())
-        is_elementwise(*plan) ? sample_elements(*plan, samples) : sample_tensors(*plan, tools, samples);
-    } catch (const kernel_fault& fault) {
-      record.fault = fault.what();
-    }
-    std::vector<cell> cells;
-    for (const output_samples& each : samples) cells.push_back(score_output(*plan, each, record));
-    if (!cells.empty()) return cells;
-  } catch (const kernel_fault& fault) {  // In the sweep of every input.
-    record.fault = fault.what();
-  } catch (const unsupported_error& error) {
-    record.unsupported = error.what();
-  }
-  if (plan) plan->describe(record);
-  return {blank};
+  std::optional<launcher> tested;
+  recording_stops(blank.record.value(), [&] { tested.emplace(tools, op, options); });
+  if (!tested) return {blank};
+
+  const subject_description& described = tested->description();
+  const input_space space(described, options);
+  const reference_set references(described, options, space.constants(), reference_program(tools, described, options));
+  experiment trial(*tested, space, references, options);
+  return measure(trial, std::move(blank));
 }
 
 }  // namespace ulpgate

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "validation/files/names.h"
-
 namespace ulpgate {
 
 double headline_error(const cell& one) {
@@ -37,17 +35,6 @@ const cell* representative(const results& run, std::string_view op, std::string_
     if (chosen == nullptr || headline_error(one) > headline_error(*chosen)) chosen = &one;
   }
   return chosen;
-}
-
-std::vector<std::string> distinct(const results& run, std::string cell_key::*part) {
-  std::vector<std::string> names;
-  if (part == &cell_key::arch) std::ranges::transform(run.archs, std::back_inserter(names), &arch_entry::id);
-  for (const cell& one : run.cells) {
-    if (std::ranges::find(names, one.key.*part) == names.end()) names.push_back(one.key.*part);
-  }
-  if (part == &cell_key::dtype)
-    std::ranges::stable_sort(names, {}, [](const std::string& name) { return find_dtype(name).value_or(dtype::f64); });
-  return names;
 }
 
 std::string_view meaning_of(evidence grade) {

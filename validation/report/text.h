@@ -18,9 +18,6 @@ std::string spread_text(const cell& one);  // Empty unless it is an operator's, 
 // The cell that stands for an op, type and architecture: the default variant, or else the worst. Null if none.
 const cell* representative(const results& run, std::string_view op, std::string_view type, std::string_view arch);
 
-// In order of first appearance; dtypes have the floats first.
-std::vector<std::string> distinct(const results& run, std::string cell_key::*part);
-
 std::string_view meaning_of(evidence grade);
 
 struct trait_text {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "validation/common/text.h"
-#include "validation/operator/experiment/sample_sweep.h"
+#include "validation/tensors/stored_rows.h"
 
 namespace ulpgate {
 namespace {
@@ -22,7 +22,8 @@ const char* mode_name(rounding mode) {
   return "";
 }
 
-// Over the results that change when the Cast rounds to nearest. Each balance counts one way less the other.
+// Counts the results that change when the Cast rounds to nearest. The last three are balances: the results that the
+// directed Cast moves that way, less those that it moves the other way.
 struct changes {
   std::int64_t count = 0;
   std::int64_t further = 0;  // From the exact value.
@@ -68,11 +69,11 @@ std::vector<std::string> biased_casts(const instruction_trace& trace, const scor
   for (const varied_results& varied : samples.variations) {
     if (!varied.variation.nearest_cast_at || is_integer(type)) continue;
     changes found;
-    const auto compare = [&](const scored_batch& block) {
-      for (std::size_t lane = 0; lane < block.count; ++lane) {
-        if (block.errors[lane] == no_error || std::isinf(block.errors[lane])) continue;
-        found.add(decode(type, bits_at(type, samples.results.data(), block.first + lane)).high, block.results[lane],
-                  block.exact[lane]);
+    const auto compare = [&](const scored_batch& batch) {
+      for (std::size_t lane = 0; lane < batch.count; ++lane) {
+        if (batch.errors[lane] == no_error || std::isinf(batch.errors[lane])) continue;
+        found.add(decode(type, bits_at(type, samples.results.data(), batch.first + lane)).high, batch.results[lane],
+                  batch.exact[lane]);
       }
     };
     const stored_rows rows = rows_of(samples, varied.results, {});

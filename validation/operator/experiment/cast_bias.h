@@ -2,7 +2,7 @@
 // whatever sums the results.
 #pragma once
 
-#include "validation/operator/experiment/samples.h"
+#include "validation/tensors/samples.h"
 
 namespace ulpgate {
 

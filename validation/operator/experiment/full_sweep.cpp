@@ -1,9 +1,9 @@
-// Every 32-bit input of an element-wise operator.
+#include "validation/operator/experiment/full_sweep.h"
+
 #include <numeric>
 
 #include "validation/common/per_thread.h"
 #include "validation/operator/experiment/row_runner.h"
-#include "validation/operator/experiment/samples.h"
 
 namespace ulpgate {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 // A launch takes a whole segment, since a chunk would leave each core too little to do.
 class segment_runner {
  public:
-  segment_runner(experiment& plan, std::size_t output) : rows_(plan), output_(output) {}
+  segment_runner(experiment& trial, std::size_t output) : rows_(trial), output_(output) {}
 
   const void* results_of(std::uint64_t segment) {
     if (held_ != segment) {
@@ -30,20 +30,20 @@ class segment_runner {
   std::optional<std::uint64_t> held_;
 };
 
-subject segment_subject(experiment& plan, std::size_t output, dtype result) {
-  return [&plan, output, result, runners = std::make_shared<per_thread<segment_runner>>()](
+subject segment_subject(experiment& trial, std::size_t output, dtype result) {
+  return [&trial, output, result, runners = std::make_shared<per_thread<segment_runner>>()](
              std::uint64_t first, std::size_t count, std::span<const void* const>, void* results) {
-    const void* segment = runners->own(plan, output).results_of(first / segment_length);
+    const void* segment = runners->own(trial, output).results_of(first / segment_length);
     std::memcpy(results, offset_by(segment, result, first % segment_length), count * size_of(result));
   };
 }
 
 }  // namespace
 
-void prepare_full_sweep(experiment& plan, std::span<const std::size_t> outputs, std::vector<output_samples>& samples) {
+void prepare_full_sweep(experiment& trial, std::vector<output_samples>& samples, std::size_t drawn_rows) {
   input_table& table = *samples[0].inputs;
   const dtype type = table.types()[0];
-  const std::optional<value_range> range = plan.range_of(samples[0].variables[0]);
+  const std::optional<value_range> range = trial.space.range_of(samples[0].variables[0].name);
   const auto in_range = [=](std::uint64_t bits) { return !range || range->contains(decode(type, bits).high); };
   const auto is_whole = [=](std::uint64_t first) { return in_range(first) && in_range(first + segment_length - 1); };
   input_table rest(table.types());
@@ -55,16 +55,16 @@ void prepare_full_sweep(experiment& plan, std::span<const std::size_t> outputs, 
       if (in_range(bits)) rest.add_bits({&bits, 1});
     }
   }
-  row_runner rows(plan);
-  for (std::size_t at = 0; at < samples.size(); ++at) {
-    output_samples& each = samples[at];
-    std::vector<std::byte> results(rest.size() * size_of(each.task.rules.result));
-    rows.run_for(outputs[at], rest.size(), rest.columns(), results.data());
+  row_runner rows(trial);
+  for (output_samples& each : samples) {
+    std::vector<std::byte> results(rest.size() * size_of(each.result_type()));
+    rows.run_for(each.position, rest.size(), rest.columns(), results.data());
     each.origins[table.size()] = {};
     each.results.insert(each.results.end(), results.begin(), results.end());
     each.exhaustive = true;
-    each.includes_segment = is_whole;
-    each.every_input = segment_subject(plan, outputs[at], each.task.rules.result);
+    each.every_input = {.results = segment_subject(trial, each.position, each.result_type()),
+                        .includes_segment = is_whole,
+                        .repeated_rows = drawn_rows};
   }
   for (std::size_t at = 0; at < rest.size(); ++at) table.add_bits(rest.row(at));
 }

@@ -14,44 +14,52 @@ void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t co
     std::copy_n(values, std::min(period, input.bytes.size() - at), &input.bytes[at]);
 }
 
-unsigned scalar_columns(const experiment& plan, const operator_call_data& call) {
+unsigned scalar_columns(const experiment& trial, const tensor_call& call) {
   unsigned scalars = 0;
-  for (std::size_t column = 0; column < plan.free_inputs.size(); ++column)
-    scalars |= call.inputs[plan.free_inputs[column]].elements() == 1 ? 1U << column : 0;
-  return scalars + 1 == 1U << plan.free_inputs.size() ? 0 : scalars;
+  for (std::size_t column = 0; column < trial.space.free_inputs().size(); ++column)
+    scalars |= call.inputs[trial.space.free_inputs()[column]].elements() == 1 ? 1U << column : 0;
+  return scalars + 1 == 1U << trial.space.free_inputs().size() ? 0 : scalars;
 }
 
-std::uint64_t length_of(const experiment& plan, const operator_call_data& call) {
+std::vector<std::uint64_t> scalars_of(const std::vector<std::uint64_t>& row, unsigned scalars) {
+  std::vector<std::uint64_t> values;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (is_scalar_column(scalars, column)) values.push_back(row[column]);
+  }
+  return values;
+}
+
+std::uint64_t length_of(const experiment& trial, const tensor_call& call) {
   std::uint64_t longest = 0;
-  for (const std::size_t at : plan.free_inputs) longest = std::max(longest, call.inputs[at].elements());
+  for (const std::size_t at : trial.space.free_inputs()) longest = std::max(longest, call.inputs[at].elements());
   return longest;
 }
 
-void require_one_result_each(const experiment& plan, const operator_call_data& call, const host_tensor& output) {
-  if (output.values() == length_of(plan, call)) return;
+void require_one_result_each(const experiment& trial, const tensor_call& call, const host_tensor& output) {
+  if (output.values() == length_of(trial, call)) return;
   throw usage_error(
       "with {}, {} has the shape {}, so a formula cannot describe it; give a C++ --reference or a --golden file",
       call.text(), output.name, shape_text(output.shape.value()));
 }
 
-row_runner::row_runner(experiment& plan)
-    : plan_(plan),
-      call_(plan.call_for(0, probe_length)),
-      scalars_(scalar_columns(plan, call_)),
-      longest_(plan.has_open_shapes() ? segment_length : length_of(plan, call_)) {}
+row_runner::row_runner(experiment& trial)
+    : trial_(trial),
+      call_(trial.space.call_for(0, probe_length)),
+      scalars_(scalar_columns(trial, call_)),
+      longest_(trial.space.has_open_shapes() ? segment_length : length_of(trial, call_)) {}
 
 void row_runner::run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
                      const launch_variation& variation) {
   for (std::size_t first = 0, rows = 0; first < count; first += rows) {
     rows = rows_with_equal_scalars(inputs, first, std::min<std::size_t>(longest_, count - first));
-    plan_.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
+    trial_.space.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
     for (std::size_t column = 0; column < inputs.size(); ++column)
       fill_cyclically(input(column), offset_by(inputs[column], input(column).type, first), rows);
-    plan_.runner.run(call_, variation);
+    trial_.tested.run(call_, variation);
     for (std::size_t at = 0; at < results.size(); ++at) {
       const host_tensor& output = call_.outputs[at];
       if (results[at] == nullptr) continue;
-      require_one_result_each(plan_, call_, output);
+      require_one_result_each(trial_, call_, output);
       std::copy_n(output.bytes.begin(), rows * size_of(output.type),
                   static_cast<std::byte*>(results[at]) + first * size_of(output.type));
     }
@@ -67,7 +75,7 @@ void row_runner::run_for(std::size_t output, std::size_t count, std::span<const 
 std::size_t row_runner::rows_with_equal_scalars(std::span<const void* const> inputs, std::size_t first,
                                                 std::size_t rows) {
   for (std::size_t column = 0; column < inputs.size(); ++column) {
-    if ((scalars_ >> column & 1) == 0) continue;
+    if (!is_scalar_column(scalars_, column)) continue;
     const dtype type = input(column).type;
     std::size_t equal = 1;
     while (equal < rows && bits_at(type, inputs[column], first + equal) == bits_at(type, inputs[column], first))

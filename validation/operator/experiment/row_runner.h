@@ -14,15 +14,20 @@ inline const std::byte* offset_by(const void* values, dtype type, std::size_t co
 // Repeats the values as often as the tensor has room for.
 void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t count);
 
-// A bit for each free input that has one value for the whole launch.
-unsigned scalar_columns(const experiment& plan, const operator_call_data& call);
-std::uint64_t length_of(const experiment& plan, const operator_call_data& call);
-void require_one_result_each(const experiment& plan, const operator_call_data& call, const host_tensor& output);
+// A bit for each free input that has one value for the whole launch. If all have one, none counts as a scalar.
+unsigned scalar_columns(const experiment& trial, const tensor_call& call);
+inline bool is_scalar_column(unsigned scalars, std::size_t column) { return (scalars >> column & 1) != 0; }
+// The values of a row that are scalars.
+std::vector<std::uint64_t> scalars_of(const std::vector<std::uint64_t>& row, unsigned scalars);
+
+// Of the longest free input.
+std::uint64_t length_of(const experiment& trial, const tensor_call& call);
+void require_one_result_each(const experiment& trial, const tensor_call& call, const host_tensor& output);
 
 // Runs any number of rows, in as few launches as their scalars and the given shape allow.
 class row_runner {
  public:
-  explicit row_runner(experiment& plan);
+  explicit row_runner(experiment& trial);
 
   std::uint64_t longest() const { return longest_; }
   unsigned scalars() const { return scalars_; }
@@ -34,11 +39,11 @@ class row_runner {
   void run_for(std::size_t output, std::size_t count, std::span<const void* const> inputs, void* results);
 
  private:
-  host_tensor& input(std::size_t column) { return call_.inputs[plan_.free_inputs[column]]; }
+  host_tensor& input(std::size_t column) { return call_.inputs[trial_.space.free_inputs()[column]]; }
   std::size_t rows_with_equal_scalars(std::span<const void* const> inputs, std::size_t first, std::size_t rows);
 
-  experiment& plan_;
-  operator_call_data call_;
+  experiment& trial_;
+  tensor_call call_;
   unsigned scalars_;
   std::uint64_t longest_;
 };

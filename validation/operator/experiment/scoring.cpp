@@ -8,8 +8,8 @@
 #include "validation/criteria/objections.h"
 #include "validation/files/cell_text.h"
 #include "validation/operator/experiment/cast_bias.h"
-#include "validation/operator/experiment/sample_sweep.h"
 #include "validation/suite/suite.h"
+#include "validation/tensors/stored_rows.h"
 
 namespace ulpgate {
 namespace {
@@ -27,12 +27,12 @@ scoring_task with_behaviour_of(const instruction_trace& trace, scoring_task task
 
 class output_scorer {
  public:
-  output_scorer(const experiment& plan, const output_samples& samples, const operator_record& record)
-      : plan_(plan),
+  output_scorer(const experiment& trial, const output_samples& samples, const operator_record& record)
+      : trial_(trial),
         samples_(samples),
-        task_(with_behaviour_of(plan.runner.trace(), samples.task)),
-        criterion_(plan.criterion_of(samples.output, task_)),
-        threads_(plan.options.full_depth ? plan.options.threads : 1),
+        task_(with_behaviour_of(trial.tested.trace(), samples.task)),
+        criterion_(trial.criterion_of(samples.position, task_)),
+        threads_(trial.options.full_depth ? trial.options.threads : 1),
         cell_(described(record)) {
     const dtype type = task_.rules.result;
     if (criterion_.by_standard) standards_.push_back(*criterion_.by_standard);
@@ -43,12 +43,12 @@ class output_scorer {
 
   cell run() && {
     measure();
-    plan_.describe(record());
+    trial_.describe(record());
     estimate_device();
     find_biased_casts();
     record().criterion = criterion_.own_text();
     if (std::ranges::any_of(criterion_.own, &limit::uses_stepwise_rule) && !is_integer(cell_.result))
-      record().criterion += fmt::format(", for arithmetic in {}", name_of(plan_.working().for_result(cell_.result)));
+      record().criterion += fmt::format(", for arithmetic in {}", name_of(trial_.working().for_result(cell_.result)));
     for (const limit& each : criterion_.own)
       std::ranges::move(objections_to(cell_, each), std::back_inserter(record().objections));
     if (const std::optional<objection> found = criterion_.by_standard ? objection_by_standard(0) : std::nullopt)
@@ -65,37 +65,36 @@ class output_scorer {
 
   cell described(const operator_record& record) const {
     const scoring_rules& rules = task_.rules;
-    trace_summary seen = summary_of(*plan_.op.arch, plan_.runner.trace());
+    trace_summary seen = summary_of(*trial_.tested.description().arch, trial_.tested.trace());
     if (rules.flush) seen.traits.insert("flush");
     if (rules.saturate && !is_integer(rules.result)) seen.traits.insert("saturation");
-    cell blank{.key = plan_.key_of(samples_.output),
-               .grade = seen.grade,
-               .exhaustive = samples_.exhaustive,
-               .can_be_exhaustive = samples_.can_be_exhaustive,
-               .result = rules.result,
-               .reference = task_.reference->text(),
-               .traits = {seen.traits.begin(), seen.traits.end()},
-               .record = record};
-    for (std::size_t at = 0; at < task_.inputs.size(); ++at)
-      blank.inputs.push_back({samples_.variables[at], task_.inputs[at]});
-    return blank;
+    return {.key = trial_.key_of(samples_.position),
+            .grade = seen.grade,
+            .exhaustive = samples_.exhaustive,
+            .can_be_exhaustive = samples_.can_be_exhaustive,
+            .inputs = samples_.variables,
+            .result = rules.result,
+            .reference = task_.reference->text(),
+            .kind_of_reference = samples_.kind,
+            .traits = {seen.traits.begin(), seen.traits.end()},
+            .record = record};
   }
 
   measurement sweep_judged(const input_set& inputs, const subject& results, sweep_options options) {
     for (standard_tally& tally : tallies_) options.observers.push_back(tally.watch(inputs.count));
-    return sweep_against(criterion_.limits(), {plan_.working(), samples_.allowances}, task_, inputs, results, options);
+    return sweep_against(criterion_.limits(), {trial_.working(), samples_.allowances}, task_, inputs, results, options);
   }
 
   void measure() {
     std::uint64_t swept = 0;
     if (samples_.every_input) {
       const input_set all = every_input(task_.inputs[0]);
-      cell_.measured =
-          sweep_judged(all, samples_.every_input, {.threads = threads_, .includes_segment = samples_.includes_segment});
+      cell_.measured = sweep_judged(all, samples_.every_input->results,
+                                    {.threads = threads_, .includes_segment = samples_.every_input->includes_segment});
       swept = all.count;
     }
     const stored_rows rows =
-        rows_of(samples_, samples_.results, {samples_.every_input ? samples_.first_beyond_sweep : 0});
+        rows_of(samples_, samples_.results, {samples_.every_input ? samples_.every_input->repeated_rows : 0});
     measurement stored = sweep_judged(rows.inputs, rows.results, {.threads = threads_});
     locate(stored, samples_, rows, swept);
     cell_.measured.merge(stored);
@@ -114,7 +113,7 @@ class output_scorer {
 
   void find_biased_casts() {
     if (!criterion_.uses_stepwise_rule()) return;
-    const std::vector<std::string> casts = biased_casts(plan_.runner.trace(), task_, samples_);
+    const std::vector<std::string> casts = biased_casts(trial_.tested.trace(), task_, samples_);
     for (const limit& each : criterion_.limits()) {
       const auto assessed = std::ranges::find(cell_.measured.assessments, each.identity(), &assessment::limit);
       if (each.uses_stepwise_rule() && assessed != cell_.measured.assessments.end()) assessed->biased_casts = casts;
@@ -146,7 +145,7 @@ class output_scorer {
     return found;
   }
 
-  const experiment& plan_;
+  const experiment& trial_;
   const output_samples& samples_;
   scoring_task task_;
   criterion criterion_;
@@ -159,8 +158,8 @@ class output_scorer {
 
 }  // namespace
 
-cell score_output(const experiment& plan, const output_samples& samples, const operator_record& record) {
-  return output_scorer(plan, samples, record).run();
+cell score_output(const experiment& trial, const output_samples& samples, const operator_record& record) {
+  return output_scorer(trial, samples, record).run();
 }
 
 }  // namespace ulpgate

@@ -12,38 +12,38 @@ namespace {
 constexpr double offset_mean = 1000;
 constexpr const char* offset_family = "values around 1000";
 
-std::size_t family_draws(const experiment& plan) {
-  return std::size(series_families) * (plan.options.full_depth ? 8 : 1);
+std::size_t family_draws(const experiment& trial) {
+  return std::size(series_families) * (trial.options.full_depth ? 8 : 1);
 }
 
 // A float outside the range keeps an ordinary size where the range has one, and equal values stay equal.
-std::uint64_t kept_in_range(const experiment& plan, const host_tensor& input, std::uint64_t bits,
+std::uint64_t kept_in_range(const experiment& trial, const host_tensor& input, std::uint64_t bits,
                             random_stream& random) {
-  if (plan.into_range(input, bits) == bits) return bits;
-  if (is_integer(input.type)) return plan.into_range(input, random.bits() & all_ones(input.type));
-  const value_range range = plan.range_of(input.name).value();
-  const double reach = std::max(8.0, 2 * range.magnitudes().low);
-  const double value = random_stream(bits).uniform(std::max(range.low, -reach), std::min(range.high, reach));
-  return plan.into_range(input, encode(input.type, value));
+  if (trial.space.into_range(input, bits) == bits) return bits;
+  if (is_integer(input.type)) return trial.space.into_range(input, random.bits() & all_ones(input.type));
+  const value_range range = trial.space.range_of(input.name).value();
+  const double bound = std::max(8.0, 2 * range.magnitudes().low);
+  const double value = random_stream(bits).uniform(std::max(range.low, -bound), std::min(range.high, bound));
+  return trial.space.into_range(input, encode(input.type, value));
 }
 
 }  // namespace
 
-std::size_t draws_for(const experiment& plan, const operator_call_data& call) {
-  if (plan.free_inputs.empty()) return 1;
-  return family_draws(plan) + (call.inputs[plan.free_inputs[0]].type == dtype::f32 ? 1 : 0);
+std::size_t draws_for(const experiment& trial, const tensor_call& call) {
+  if (trial.space.free_inputs().empty()) return 1;
+  return family_draws(trial) + (call.inputs[trial.space.free_inputs()[0]].type == dtype::f32 ? 1 : 0);
 }
 
-bool is_everyday(const experiment& plan, std::size_t draw) {
-  return !plan.free_inputs.empty() && draw < family_draws(plan) && draw % std::size(series_families) == 0;
+bool is_everyday(const experiment& trial, std::size_t draw) {
+  return !trial.space.free_inputs().empty() && draw < family_draws(trial) && draw % std::size(series_families) == 0;
 }
 
-std::string draw_inputs(const experiment& plan, operator_call_data& call, std::size_t draw) {
-  const bool is_offset = draw >= family_draws(plan);
-  for (const std::size_t at : plan.free_inputs) {
+std::string draw_inputs(const experiment& trial, tensor_call& call, std::size_t draw) {
+  const bool is_offset = draw >= family_draws(trial);
+  for (const std::size_t at : trial.space.free_inputs()) {
     host_tensor& input = call.inputs[at];
     random_stream random(draw * 1000 + at);
-    const bool is_first = at == plan.free_inputs[0];  // Weights, counts and the like stay everyday values.
+    const bool is_first = at == trial.space.free_inputs()[0];  // Weights, counts and the like stay everyday values.
     const dtype type = is_integer(input.type) ? dtype::f16 : input.type;
     const std::vector<double> drawn =
         draw_values(type, type, input.values(), is_first && !is_offset ? draw % std::size(series_families) : 0, random);
@@ -52,18 +52,11 @@ std::string draw_inputs(const experiment& plan, operator_call_data& call, std::s
                            : is_first && is_offset ? offset_mean + drawn[index]
                                                    : drawn[index];
       const std::uint64_t bits = encode(input.type, is_unsigned(input.type) ? std::abs(value) : value);
-      set_bits_at(input.type, input.bytes.data(), index, kept_in_range(plan, input, bits, random));
+      set_bits_at(input.type, input.bytes.data(), index, kept_in_range(trial, input, bits, random));
     }
   }
-  if (plan.free_inputs.empty()) return "";
+  if (trial.space.free_inputs().empty()) return "";
   return fmt::format(" on {}", is_offset ? offset_family : series_families[draw % std::size(series_families)]);
-}
-
-std::vector<double> values_of(const host_tensor& tensor) {
-  std::vector<double> values(tensor.values());
-  for (std::size_t at = 0; at < values.size(); ++at)
-    values[at] = decode(tensor.type, bits_at(tensor.type, tensor.bytes.data(), at)).high;
-  return values;
 }
 
 }  // namespace ulpgate

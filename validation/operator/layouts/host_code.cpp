@@ -44,7 +44,7 @@ std::string without_comments(const std::string& text) {
   return code;
 }
 
-// A source is known by what it holds. Its name may be that of an operator such as in_infer_v2.
+// Told from a source's contents, since its name can mislead: in_infer_v2_def.cpp is a definition.
 enum class source_role : std::uint8_t { needed, inference, aclnn };
 
 source_role role_of(const fs::path& source) {
@@ -60,7 +60,7 @@ source_role role_of(const fs::path& source) {
                                                                                   : source_role::needed;
 }
 
-// Apart from those of the other architectures.
+// The folder's sources that are not built. Those of other architectures need no mention.
 std::set<std::string> sources_not_among(const std::vector<fs::path>& built, const fs::path& folder) {
   static const std::regex of_an_architecture(R"(arch\d+)");
   std::set<std::string> others;
@@ -75,14 +75,14 @@ std::set<std::string> sources_not_among(const std::vector<fs::path>& built, cons
 }
 
 struct built_source {
-  std::string object;  // Empty if it was left out.
-  std::string note;
+  std::optional<fs::path> object;
+  std::string note;  // Why it has none.
 };
 
-built_source build_source(const compiler& tools, const compiler::words& flags, const fs::path& source) {
+built_source build_source(const compiler& tools, const command_words& flags, const fs::path& source) {
   const std::string name = "op_host/" + source.filename().string();
   try {
-    return {.object = tools.build(flags + compiler::words{"-c"}, source, ".o")};
+    return {.object = tools.build(flags + command_words{"-c"}, source, ".o")};
   } catch (const unsupported_error& error) {
     // A kernel can run without its shape function, which often needs more of the framework than the rest does.
     if (role_of(source) != source_role::inference) throw unsupported_error(fmt::format("{}: {}", name, error.what()));
@@ -123,16 +123,16 @@ const host_code& load_host_code(const compiler& tools, const operator_options& o
         fmt::format("op_host/ is built without its aclnn interface and its subfolders, which leaves out {}",
                     fmt::join(others, ", ")));
   std::vector<built_source> built(sources.size());
-  const compiler::words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "framework/host.h");
+  const command_words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "framework/host.h");
   parallel_for(sources.size(), options.threads,
                [&](std::size_t at, unsigned) { built[at] = build_source(tools, flags, sources[at]); });
-  compiler::words objects;
-  for (const auto& [object, note] : built) object.empty() ? blank.notes.push_back(note) : objects.push_back(object);
+  command_words objects;
+  for (const auto& [object, note] : built) object ? objects.push_back(*object) : blank.notes.push_back(note);
   if (sources.empty()) throw usage_error("{} has no .cpp file{}", folder.string(), blank.left_out());
 
   static std::map<fs::path, host_code> loaded;
   try {
-    const fs::path module = tools.build(compiler::words{"-shared"} + objects, tools.source_with(""), ".so");
+    const fs::path module = tools.build_module(objects, tools.source_with(""));
     if (!loaded.contains(module)) {
       compiler::load(module, "the definition or a static constructor in op_host/");
       loaded[module] = {take_registrations(), blank.notes};

@@ -2,45 +2,33 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <iomanip>
-#include <regex>
 #include <sstream>
 
 #include "validation/files/disk.h"
 #include "validation/files/names.h"
+#include "validation/operator/layouts/entry_point.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view entry_marker = "ulpgate_entry_marker";
-
-// Its parts, as the source spells them.
-struct entry_point {
-  std::string template_parameters;
-  std::string name;
-  std::string parameters;
-
-  std::size_t parameter_count() const { return std::ranges::count(parameters, ',') + 1; }
-};
-
 // The macros by which the device compiler names the architecture.
-compiler::words macros_of(const architecture& arch) {
-  compiler::words macros{fmt::format("-D__NPU_ARCH__={}", arch.id), "-DULPGATE_BUILDS_OPERATOR"};
-  const std::map<int, compiler::words> older{{1001, {"-D__CCE_AICORE__=100", "-D__DAV_C100__"}},
-                                             {2002, {"-D__CCE_AICORE__=200", "-D__DAV_M200__"}},
-                                             {2201, {"-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__"}},
-                                             {3002, {"-D__CCE_AICORE__=300", "-D__DAV_M300__"}},
-                                             {3510, {"-D__CCE_AICORE__=310", "-D__DAV_C310__"}}};
+command_words macros_of(const architecture& arch) {
+  command_words macros{fmt::format("-D__NPU_ARCH__={}", arch.id), "-DULPGATE_BUILDS_OPERATOR"};
+  const std::map<int, command_words> older{{1001, {"-D__CCE_AICORE__=100", "-D__DAV_C100__"}},
+                                           {2002, {"-D__CCE_AICORE__=200", "-D__DAV_M200__"}},
+                                           {2201, {"-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__"}},
+                                           {3002, {"-D__CCE_AICORE__=300", "-D__DAV_M300__"}},
+                                           {3510, {"-D__CCE_AICORE__=310", "-D__DAV_C310__"}}};
   return older.contains(arch.id) ? macros + older.at(arch.id) : macros;
 }
 
-// The one that the definition names, or that has the operator's name, or else the only one.
+// The source that the definition names, or that has the operator's name, or else the only one with a kernel.
 fs::path entry_file(const signature& op, const fs::path& folder) {
   std::vector<fs::path> sources = sources_in(folder, op.arch);
   std::ranges::reverse(sources);  // The architecture's own come first.
@@ -61,42 +49,10 @@ fs::path entry_file(const signature& op, const fs::path& folder) {
 
 std::string quoted(const fs::path& file) { return (std::ostringstream() << std::quoted(file.string())).str(); }
 
-// Beside its entry point, a file may hold a host function that launches it with <<< >>>, which is not C++.
-std::string without_launches(const std::string& text) {
-  static const std::regex launch(R"(\w+\s*(<[^<>;]*>)?\s*<<<[^;]*?>>>)");
-  return boost::contains(text, "<<<") ? std::regex_replace(text, launch, "[](auto...) {}") : text;
-}
-
-// The device's build renames an entry point, so an extern "C" one may be called tanh or div beside <cmath>.
-void rename_if_taken(entry_point& entry, std::string& text) {
-  if (!entry.template_parameters.empty() || dlsym(RTLD_DEFAULT, entry.name.c_str()) == nullptr) return;
-  const std::regex declared(R"((\b__global__\b[^;{}]*?\bvoid\s+))" + entry.name + R"((?=\s*\())");
-  if (!std::regex_search(text, declared)) return;
-  entry.name = "ulpgate_entry_" + entry.name;
-  text = std::regex_replace(text, declared, "$1" + entry.name);
-}
-
 std::string inclusion_of(const fs::path& file, std::string text) {
   if (text == read_text(file)) return fmt::format("#include \"{}\"\n", file.string());
   boost::erase_first(text, "\xef\xbb\xbf");
   return fmt::format("#line 1 {}\n{}\n", quoted(file), text);
-}
-
-// The one with the wanted name, or else the first.
-std::optional<entry_point> entry_in(const std::string& preprocessed, const std::string& wanted) {
-  static const std::regex declaration(
-      R"((?:template\s*<([^;{}]*)>)?[^;{}<>]*ulpgate_entry_marker[^;{}]*?\bvoid\s+(\w+)\s*\(([^)]*)\))");
-  std::optional<entry_point> chosen;
-  for (std::size_t at = preprocessed.find(entry_marker); at != std::string::npos;
-       at = preprocessed.find(entry_marker, at + 1)) {
-    const std::size_t start = preprocessed.find_last_of(";{}", at) + 1;
-    const std::string text =
-        preprocessed.substr(start, std::min(preprocessed.find_first_of(";{", at), start + 4096) - start);
-    std::smatch found;
-    if (std::regex_search(text, found, declaration) && (!chosen || folded(found[2].str()) == folded(wanted)))
-      chosen = {.template_parameters = boost::trim_copy(found[1].str()), .name = found[2], .parameters = found[3]};
-  }
-  return chosen;
 }
 
 void check_parameters(const entry_point& entry, const ops::OpDef& definition) {
@@ -106,31 +62,12 @@ void check_parameters(const entry_point& entry, const ops::OpDef& definition) {
                     entry.name, entry.parameter_count(), tensors, tensors + 2);
 }
 
-// The source never instantiates a template entry point, so the call spells out the arguments that the key encodes.
-std::string call_of_entry(const entry_point& entry) {
-  std::vector<std::string> arguments;
-  if (!entry.template_parameters.empty()) boost::split(arguments, entry.template_parameters, boost::is_any_of(","));
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string value = fmt::format("ULPGATE_DECLARED_ARGUMENTS.argument(TILING_KEY_VAR, {})", at);
-    boost::trim(arguments[at]);
-    const bool is_type = arguments[at].starts_with("typename") || arguments[at].starts_with("class");
-    arguments[at] = is_type ? fmt::format("ulpgate::data_type_numbered<{}>::type", value) : value;
-  }
-
-  std::vector<std::string> addresses;
-  for (std::size_t at = 0; at < entry.parameter_count(); ++at)
-    addresses.push_back(fmt::format("ulpgate::any_address{{addresses[{}]}}", at));
-  return fmt::format(
-      "extern \"C\" [[gnu::visibility(\"default\")]] void ulpgate_enter(uint8_t* const* addresses) {{ {}{}({}); }}\n",
-      entry.name, arguments.empty() ? "" : fmt::format("<{}>", fmt::join(arguments, ", ")), fmt::join(addresses, ", "));
-}
-
 }  // namespace
 
-compiler::words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
+command_words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
   // A kernel's function is not the C library's, whatever its name.
-  return tools.prelude(macros_of(arch) + compiler::words{"-DULPGATE_REFUSES_WHEN_CALLED", "-fno-builtin"} +
-                           (options.debug ? compiler::words{"-O0", "-g"} : compiler::words{"-O1", "-g1"}),
+  return tools.prelude(macros_of(arch) + command_words{"-DULPGATE_REFUSES_WHEN_CALLED", "-fno-builtin"} +
+                           (options.debug ? command_words{"-O0", "-g"} : command_words{"-O1", "-g1"}),
                        "framework/kernel_entry.h");
 }
 
@@ -140,10 +77,10 @@ kernel_code::kernel_code(const compiler& tools, const signature& op, const opera
       flags_(prepare(tools, *op.arch, options)),
       file_(entry_file(op, options.directory / "op_kernel")),
       text_(without_launches(read_text(file_))) {
-  const compiler::words beside{"-iquote", file_.parent_path()};
-  flags_ = flags_ + beside + compiler::words{"-shared"};
-  const compiler::words scanning{"-E", "-P", fmt::format("-D__global__={}", entry_marker), "-include",
-                                 "framework/kernel_entry.h"};
+  const command_words beside{"-iquote", file_.parent_path()};
+  flags_ = flags_ + beside;
+  const command_words scanning{"-E", "-P", fmt::format("-D__global__={}", entry_marker), "-include",
+                               "framework/kernel_entry.h"};
   const std::string preprocessed =
       read_text(tools.build(macros_of(*op.arch) + beside + scanning, tools.source_with(source_for(0)), ".ii"));
   std::optional<entry_point> entry =
@@ -178,7 +115,7 @@ kernel_entry kernel_code::entry_for(std::uint64_t key) {
   const std::scoped_lock lock(mutex_);
   if (!entries_.contains(key)) {
     try {
-      void* module = compiler::load(tools_.build(flags_, tools_.source_with(source_for(key)), ".so"),
+      void* module = compiler::load(tools_.build_module(flags_, tools_.source_with(source_for(key))),
                                     "a static constructor of the kernel");
       entries_[key] = reinterpret_cast<kernel_entry>(dlsym(module, "ulpgate_enter"));
     } catch (const usage_error& error) {
@@ -191,7 +128,7 @@ kernel_entry kernel_code::entry_for(std::uint64_t key) {
 std::string kernel_code::unavailable_calls(std::uint64_t key) const {
   try {
     tools_.build(macros_of(*op_.arch) +
-                     compiler::words{"-iquote", file_.parent_path(), "-include", "framework/kernel_entry.h", "-c"},
+                     command_words{"-iquote", file_.parent_path(), "-include", "framework/kernel_entry.h", "-c"},
                  tools_.source_with(source_for(key)), ".o");
   } catch (const unsupported_error& error) {
     return error.what();

@@ -16,12 +16,12 @@ class kernel_code {
   kernel_code(const compiler& tools, const signature& op, const operator_options& options);
 
   // Builds what all kernels of an architecture share, so that parallel builds do not each do so.
-  static compiler::words prepare(const compiler& tools, const architecture& arch, const operator_options& options);
+  static command_words prepare(const compiler& tools, const architecture& arch, const operator_options& options);
 
   // From any thread. It is built on first use.
   kernel_entry entry_for(std::uint64_t key);
 
-  // All of them, also in branches that never run.
+  // Lists the calls that the model lacks, also in branches that never run.
   std::string unavailable_calls(std::uint64_t key) const;
 
   std::set<std::uint64_t> keys_used() const;
@@ -31,7 +31,7 @@ class kernel_code {
 
   const compiler& tools_;
   const signature& op_;
-  compiler::words flags_;
+  command_words flags_;
   std::filesystem::path file_;
   std::string text_;  // Of the file, as it is compiled.
   std::string call_;

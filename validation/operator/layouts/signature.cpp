@@ -54,7 +54,7 @@ std::vector<std::string> chosen_chips(const ops::OpDef& definition, const operat
   return chips;
 }
 
-// That of the chip's own family, or else the first of its architecture.
+// The configuration of the chip's own family, or else the first of its architecture.
 const ops::OpAICoreConfig* config_for(const ops::OpDef& definition, const std::string& chip) {
   const ops::OpAICoreConfig* found = nullptr;
   for (const ops::OpAICoreConfig& config : definition.cores.configs) {
@@ -109,15 +109,15 @@ attribute_value parsed_like(const attribute_value& kind, const std::string& name
   return whole(numbers[0]);
 }
 
-// Also returns those that the user gave, which tell cells apart.
-std::vector<std::string> settle_attributes(signature& op, const operator_options& options) {
+// Gives each attribute its value. Returns labels for those that the user gave, which tell cells apart.
+std::vector<std::string> resolve_attributes(signature& op, const operator_options& options) {
   std::vector<std::string> names;
   for (const ops::OpAttrDef& each : op.definition->attributes) names.push_back(each.name);
-  const named_values given("--attr", options.attributes, names, false);
+  options.attributes.check_names(names, entry_names::required);
   std::vector<std::string> labels;
   std::vector<std::string> lacking;
   for (const ops::OpAttrDef& each : op.definition->attributes) {
-    const std::optional<std::string> text = given.find(each.name);
+    const std::optional<std::string> text = options.attributes.one_for(each.name);
     if (text) labels.push_back(each.name + "=" + *text);
     if (!text && !each.has_value && each.is_required) lacking.push_back(each.name);
     op.attributes.emplace_back(each.name, text ? parsed_like(each.value, each.name, *text) : each.value);
@@ -140,11 +140,11 @@ std::vector<parameter> parameters_of(const signature& op, const operator_options
       if (all.back().definition->presence != ops::REQUIRED) variable.push_back(general.name);
     }
   }
-  const named_values counts("--tensors", options.tensor_counts, variable, false);
+  options.tensor_counts.check_names(variable, entry_names::required);
   for (parameter& each : all) {
     const bool dynamic = each.definition->presence == ops::DYNAMIC;
     const std::vector<double> given =
-        parse_numbers("--tensors", counts.find(each.definition->name).value_or(dynamic ? "2" : "1"));
+        options.tensor_counts.one_for(each.definition->name).value_or(std::vector{dynamic ? 2.0 : 1.0});
     const std::int64_t count = whole_number("--tensors", given.size() == 1 ? given[0] : -1, dynamic ? 1 : 0,
                                             dynamic ? most_listed_tensors : 1);
     for (int index = 0; index < count; ++index)
@@ -203,7 +203,7 @@ std::vector<type_combination> type_combinations(const std::vector<parameter>& un
   return found;
 }
 
-// Those types that the first one does not settle.
+// Labels for the types that the first parameter's type does not determine.
 std::vector<std::string> distinguishing_types(const std::vector<parameter>& typed,
                                               const std::vector<type_combination>& all) {
   std::vector<std::string> labels;
@@ -238,7 +238,7 @@ std::string kernel_type_of(ge::DataType declared) {
 
 std::vector<std::string> tensor_names(const std::vector<parameter>& parameters) {
   std::vector<std::string> names;
-  for (const parameter& each : parameters) names = names + each.tensors;
+  for (const parameter& each : parameters) std::ranges::copy(each.tensors, std::back_inserter(names));
   return names;
 }
 
@@ -274,7 +274,7 @@ signature_choice signatures_of(const compiler& tools, const operator_options& op
     op.config = config_for(*op.definition, chip);
     if (op.definition->outputs.empty() && op.definition->inputs.empty())
       throw usage_error("{} defines no tensor", op.definition->cores.op);
-    const std::vector<std::string> attributes = settle_attributes(op, options);
+    const std::vector<std::string> attributes = resolve_attributes(op, options);
 
     const auto combinations = type_combinations(parameters_of(op, options));
     for (const auto& [typed, has_other_formats] : combinations) {
@@ -282,7 +282,8 @@ signature_choice signatures_of(const compiler& tools, const operator_options& op
       op.inputs.assign(typed.begin(), first_output);
       op.outputs.assign(first_output, typed.end());
       if (op.outputs.empty()) op.outputs = {typed[0]};  // It works in place.
-      const std::vector<std::string> labels = distinguishing_types(typed, combinations) + attributes;
+      std::vector<std::string> labels = distinguishing_types(typed, combinations);
+      std::ranges::copy(attributes, std::back_inserter(labels));
       op.key = {snake_case(op.definition->cores.op),
                 labels.empty() ? "default" : fmt::to_string(fmt::join(labels, "+")), type_name(typed[0].declared),
                 std::to_string(op.arch->id)};

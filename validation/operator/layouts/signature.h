@@ -40,6 +40,15 @@ std::optional<std::string> unmet_request(const std::vector<signature>& signature
 
 std::vector<std::string> tensor_names(const std::vector<parameter>& parameters);
 
+// Calls visit(parameter, tensor) for each tensor.
+template <class Tensors, class Visit>
+void for_each_tensor(const std::vector<parameter>& parameters, Tensors& tensors, Visit visit) {
+  auto next = tensors.begin();
+  for (const parameter& each : parameters) {
+    for (std::size_t index = 0; index < each.tensors.size(); ++index) visit(each, *next++);
+  }
+}
+
 // A bool is a byte. Empty for a type that the model has no values of.
 std::optional<dtype> dtype_of(ge::DataType declared);
 std::string kernel_type_of(ge::DataType declared);

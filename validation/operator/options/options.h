@@ -2,24 +2,36 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "validation/criteria/options.h"
 #include "validation/files/results.h"
-#include "validation/files/tensor.h"
+#include "validation/operator/options/values.h"
 
 namespace ulpgate {
 
-// Each entry of the first lists is VALUE or NAME=VALUE, as it was typed.
 struct operator_options {
   std::filesystem::path directory;
-  std::vector<std::string> references, scales, goldens, inputs, saves, shapes, attributes, values, ranges,
-      tensor_counts;
-  std::vector<std::string> cores, unscored;
-  std::vector<std::string> include_paths, macros;
+
+  named_option<std::string> formulas{"--reference", text_in};
+  std::optional<std::filesystem::path> reference_file;
+  named_option<std::string> scales{"--scale", text_in};
+  named_option<std::string> goldens{"--golden", text_in};  // FILE or FILE:TENSOR, as are the inputs.
+  std::vector<std::string> unscored;
+
+  named_option<std::string> inputs{"--input", text_in};
+  named_option<std::vector<double>> values{"--value", values_in};
+  named_option<value_range> ranges{"--range", range_in};
+  named_option<shape_type> shapes{"--shape", shape_in};
+  named_option<std::vector<double>> tensor_counts{"--tensors", counts_in};
+  named_option<std::string> attributes{"--attr", text_in};  // Only the definition says what type each has.
+  std::vector<int> cores;
+  named_option<std::string> saves{"--save", text_in};
+
+  std::vector<std::string> include_paths;
+  std::vector<std::string> macros;
   cell_filter filter;
   bool full_depth = false;
 
@@ -35,40 +47,20 @@ struct operator_options {
   std::filesystem::path cache;
   unsigned threads = 0;
 
-  bool has_reference() const { return !references.empty() || !goldens.empty(); }
+  void add_reference(const std::string& typed);  // A formula or a C++ file.
+  void add_cores(const std::string& typed);
+
+  bool has_reference() const { return !formulas.empty() || reference_file || !goldens.empty(); }
+  bool scores(const std::string& output) const { return std::ranges::count(unscored, output) == 0; }
+  // Where all the ranges that are given for an input hold. One with the input's name replaces those without.
+  std::optional<value_range> range_for(const std::string& input) const;
+  // The file of each of these inputs. Files without a name go, in order, to those that have no other values.
+  std::vector<std::optional<std::string>> input_files(const std::vector<std::string>& names) const;
+
   // Those that decide a cell's figures, each as it is typed. Files count by their contents instead.
   std::vector<std::string> deciding() const;
   // Measures and judges one cell again.
   std::string command_for(const cell_key& key) const;
-};
-
-// The entries of one option, by name. An entry without one is under "".
-class named_values {
- public:
-  // Throws if a name is not among `names`, or an entry lacks one that it needs.
-  named_values(std::string_view option, const std::vector<std::string>& entries, const std::vector<std::string>& names,
-               bool name_is_optional);
-
-  // The entries of exactly this name.
-  std::vector<std::string> all(const std::string& name) const;
-  // The one of this name, or else the one without a name.
-  std::optional<std::string> find(const std::string& name) const;
-
- private:
-  std::string option_;
-  std::multimap<std::string, std::string> entries_;
-};
-
-// Of a list that commas separate. The option is named in the error.
-std::vector<double> parse_numbers(std::string_view option, const std::string& text);
-std::int64_t whole_number(std::string_view option, double value, double lowest, double highest);
-// Where all the ranges that are given for an input hold. One with the input's name replaces those without.
-std::optional<value_range> range_for(const named_values& ranges, const std::string& input);
-
-// What the operator uses and the model lacks. The command line ends with status 4.
-class unsupported_error : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 }  // namespace ulpgate

@@ -13,7 +13,7 @@ namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::chrono::seconds time_for_last_words{5};
+constexpr std::chrono::seconds time_to_record_hang{5};
 
 std::vector<fs::path> threads_of(pid_t process) {
   std::vector<fs::path> threads;
@@ -24,7 +24,7 @@ std::vector<fs::path> threads_of(pid_t process) {
   return threads;
 }
 
-// As against running, waiting for a processor or a disk, or stopped by its user.
+// A thread does not count as asleep while it is running, waiting for a processor or a disk, or stopped by its user.
 bool sleeps(const fs::path& thread) {
   std::string status;
   std::getline(std::ifstream(thread / "stat"), status);
@@ -57,7 +57,7 @@ void blocking_detector::poll() {
   const std::vector<fs::path> threads = threads_of(process_);
   if (processor_time_ - before > elapsed / 4 || !std::ranges::all_of(threads, sleeps)) return;
   blocked_ += elapsed;
-  if (blocked_ > timeout_ + time_for_last_words) kill(process_, SIGKILL);
+  if (blocked_ > timeout_ + time_to_record_hang) kill(process_, SIGKILL);
   if (blocked_ <= timeout_) return;
   for (const fs::path& thread : threads) tgkill(process_, std::stoi(thread.filename()), blocked_signal);
 }

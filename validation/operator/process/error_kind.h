@@ -7,10 +7,15 @@
 #include <string>
 
 #include "impl/core/launch.h"
-#include "validation/operator/options/options.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
+
+// What the operator uses and the model lacks. The command line ends with status 4.
+class unsupported_error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 enum class error_kind : std::uint8_t { usage, kernel_fault, unsupported, internal };
 

@@ -42,7 +42,7 @@ std::string source_line(const watch_record& record, const file_owners& owners) {
   return "";
 }
 
-std::string obituary(const watch_record& record, int status, const file_owners& owners) {
+std::string crash_report(const watch_record& record, int status, const file_owners& owners) {
   if (record.cause[0] != '\0') return source_line(record, owners) + record.cause;
   return WIFSIGNALED(status) ? fmt::format("the process was ended: {}", strsignal(WTERMSIG(status)))
                              : fmt::format("the operator ended the process with status {}", WEXITSTATUS(status));
@@ -60,7 +60,7 @@ class child {
         id_(start(job)),
         detector_(id_, shared_->watches, settings.timeout) {}
   ~child() {
-    close(lifeline_[0]);
+    close(exit_pipe_[0]);
     close(answer_);
     munmap(shared_, sizeof *shared_);
   }
@@ -68,7 +68,7 @@ class child {
   child& operator=(const child&) = delete;
 
   // It becomes ready as the process ends.
-  pollfd lifeline() const { return {.fd = lifeline_[0], .events = POLLIN}; }
+  pollfd exit_pipe() const { return {.fd = exit_pipe_[0], .events = POLLIN}; }
 
   // Whether it has ended, and its result is in place.
   bool collect() {
@@ -79,7 +79,7 @@ class child {
     }
     result_ = shared_->has_answered
                   ? isolated_result{shared_->failure, read_text(fmt::format("/proc/self/fd/{}", answer_))}
-                  : isolated_result{error_kind::kernel_fault, obituary(shared_->watches, status, settings_.owners)};
+                  : isolated_result{error_kind::kernel_fault, crash_report(shared_->watches, status, settings_.owners)};
     return true;
   }
 
@@ -92,10 +92,10 @@ class child {
 
   pid_t start(const std::function<std::string()>& job) {
     std::fflush(nullptr);
-    const pid_t id = shared_ == MAP_FAILED || answer_ < 0 || pipe2(lifeline_, O_CLOEXEC) != 0 ? -1 : fork();
+    const pid_t id = shared_ == MAP_FAILED || answer_ < 0 || pipe2(exit_pipe_, O_CLOEXEC) != 0 ? -1 : fork();
     if (id < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
     if (id == 0) answer_and_exit(job);
-    close(lifeline_[1]);
+    close(exit_pipe_[1]);
     return id;
   }
 
@@ -103,7 +103,7 @@ class child {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const int nowhere = open("/dev/null", O_WRONLY);
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
-    record_death_in(shared_->watches, settings_.timeout);
+    record_crashes_in(shared_->watches, settings_.timeout);
     const isolated_result outcome = outcome_of(job);
     shared_->failure = outcome.failure;
     shared_->has_answered = write(answer_, outcome.text.data(), outcome.text.size()) == std::ssize(outcome.text);
@@ -114,16 +114,16 @@ class child {
   isolated_result& result_;
   shared_state* shared_;
   int answer_;
-  int lifeline_[2] = {-1, -1};
+  int exit_pipe_[2] = {-1, -1};
   pid_t id_;
   blocking_detector detector_;
 };
 
 void wait_briefly(const std::list<child>& running) {
-  std::vector<pollfd> lifelines;
-  for (const child& each : running) lifelines.push_back(each.lifeline());
+  std::vector<pollfd> exit_pipes;
+  for (const child& each : running) exit_pipes.push_back(each.exit_pipe());
   // A process closes its files a moment before it can be collected.
-  if (poll(lifelines.data(), lifelines.size(), blocking_detector::interval.count()) > 0) usleep(500);
+  if (poll(exit_pipes.data(), exit_pipes.size(), blocking_detector::interval.count()) > 0) usleep(500);
 }
 
 }  // namespace

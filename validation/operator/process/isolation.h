@@ -20,7 +20,7 @@ struct isolation_settings {
 };
 
 struct isolated_result {
-  std::optional<error_kind> failure;  // The death of the process is a kernel_fault.
+  std::optional<error_kind> failure;  // A crash or a hang is a kernel_fault.
   std::string text;                   // What the job returned, or else what happened to it, and where.
 };
 

@@ -7,7 +7,7 @@
 
 namespace ulpgate {
 
-program_output run_program(const std::vector<std::string>& words) {
+program_output run_program(const command_words& words) {
   std::string line = "LC_ALL=C";
   for (const std::string& word : words) line += " " + shell_word(word);
   std::FILE* pipe = popen((line + " 2>&1 </dev/null").c_str(), "re");

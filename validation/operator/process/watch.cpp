@@ -51,30 +51,30 @@ thread_local std::unique_ptr<thread_watch> own_watch;
 
 thread_local struct {
   const char* what = nullptr;  // Null outside a watch.
-  const char* occasion = "";
+  const char* context = "";
   std::int64_t block = -1;
 } activity;
 
 // It does not allocate, since the heap may be what broke.
 template <class... Arguments>
-void describe_death(char (&text)[sizeof watch_record::cause], const char* otherwise,
+void describe_crash(char (&text)[sizeof watch_record::cause], const char* otherwise,
                     fmt::format_string<Arguments...> event, Arguments&&... arguments) {
   char* end = text;
   const auto room = [&] { return static_cast<std::size_t>(std::end(text) - 1 - end); };
   end = fmt::format_to_n(end, room(), "{} ", activity.what != nullptr ? activity.what : otherwise).out;
   end = fmt::format_to_n(end, room(), event, std::forward<Arguments>(arguments)...).out;
   if (activity.block >= 0) end = fmt::format_to_n(end, room(), " (block {})", activity.block).out;
-  *fmt::format_to_n(end, room(), "{}", activity.occasion).out = '\0';
+  *fmt::format_to_n(end, room(), "{}", activity.context).out = '\0';
 }
 
-// Only the first thread to die speaks.
+// The first thread to crash writes the record. Any other waits here until the process ends.
 watch_record& claim_record() {
   while (own_record->written.test_and_set()) pause();
   return *own_record;
 }
 
 // The process ends here, so it does not matter that some of these calls are not safe in a handler.
-[[noreturn]] void record_frames_and_die(watch_record& record, const void* trampoline = nullptr) {
+[[noreturn]] void record_frames_and_exit(watch_record& record, const void* trampoline = nullptr) {
   void* addresses[std::extent_v<decltype(watch_record::frames)>];
   const int count = backtrace(addresses, std::size(addresses));
   for (int at = 0; at < count; ++at) {
@@ -95,12 +95,12 @@ void on_signal(int signal) {
   if (signal == blocked_signal && activity.what == nullptr) return;
   watch_record& record = claim_record();
   if (signal == timeout_signal || signal == blocked_signal) {
-    describe_death(record.cause, ourselves, "hangs: it was still {} after {} s, which --timeout sets",
+    describe_crash(record.cause, ourselves, "hangs: it was still {} after {} s, which --timeout sets",
                    signal == timeout_signal ? "running" : "waiting", time_limit);
   } else {
-    describe_death(record.cause, ourselves, "crashed: {}", strsignal(signal));
+    describe_crash(record.cause, ourselves, "crashed: {}", strsignal(signal));
   }
-  record_frames_and_die(record, __builtin_return_address(0));
+  record_frames_and_exit(record, __builtin_return_address(0));
 }
 
 std::string current_exception_text() {
@@ -115,20 +115,20 @@ std::string current_exception_text() {
 
 void on_terminate() {
   watch_record& record = claim_record();
-  describe_death(record.cause, "the operator", "{}",
+  describe_crash(record.cause, "the operator", "{}",
                  std::current_exception() ? current_exception_text() : "called std::terminate");
-  record_frames_and_die(record);
+  record_frames_and_exit(record);
 }
 
 void on_isolated_exit(int status, void* /*unused*/) {
   watch_record& record = claim_record();
-  describe_death(record.cause, "the operator", "called exit({})", status);
-  record_frames_and_die(record);
+  describe_crash(record.cause, "the operator", "called exit({})", status);
+  record_frames_and_exit(record);
 }
 
 void on_unisolated_exit(int status, void* /*unused*/) {
   char cause[sizeof watch_record::cause];
-  describe_death(cause, "the operator", "called exit({})", status);
+  describe_crash(cause, "the operator", "called exit({})", status);
   std::fflush(stdout);
   std::fprintf(stderr, "ulpgate: %s\n", cause);
   _exit(status_of_fault);
@@ -141,8 +141,8 @@ void skip_earlier_exit_handlers(int status, void* /*unused*/) {
 
 }  // namespace
 
-watched_code::watched_code(const char* what, const std::string& occasion, std::int64_t block) {
-  activity = {what, occasion.c_str(), block};
+watched_code::watched_code(const char* what, const std::string& context, std::int64_t block) {
+  activity = {what, context.c_str(), block};
   if (own_record == nullptr) return;
   if (own_watch == nullptr) own_watch = std::make_unique<thread_watch>();
   ++own_record->begun;
@@ -157,8 +157,8 @@ watched_code::~watched_code() {
   activity = {};
 }
 
-void run_watched(const char* what, const std::string& occasion, const std::function<void()>& code, std::int64_t block) {
-  const watched_code watch(what, occasion, block);
+void run_watched(const char* what, const std::string& context, const std::function<void()>& code, std::int64_t block) {
+  const watched_code watch(what, context, block);
   try {
     code();
   } catch (const kernel_fault&) {
@@ -171,7 +171,7 @@ void run_watched(const char* what, const std::string& occasion, const std::funct
   }
 }
 
-void record_death_in(watch_record& record, double timeout) {
+void record_crashes_in(watch_record& record, double timeout) {
   own_record = &record;
   time_limit = timeout;
   own_watch.reset();  // A timer does not survive a fork.

@@ -9,26 +9,26 @@
 
 namespace ulpgate {
 
-// Says, for as long as it lives, what this thread is doing. Under run_isolated it also limits its time. The texts must
-// outlive it.
+// Names what this thread is running, for a crash report, and under run_isolated limits its time. `context` ends the
+// report, as in ", with --shape 64". Both texts must outlive this.
 class watched_code {
  public:
-  watched_code(const char* what, const std::string& occasion, std::int64_t block = -1);
+  watched_code(const char* what, const std::string& context, std::int64_t block = -1);
   ~watched_code();
   watched_code(const watched_code&) = delete;
   watched_code& operator=(const watched_code&) = delete;
 };
 
-// Also turns an exception of the code's own into a kernel_fault, to which the caller adds the occasion.
-void run_watched(const char* what, const std::string& occasion, const std::function<void()>& code,
+// Also turns an exception of the code's own into a kernel_fault, to which the caller adds the context.
+void run_watched(const char* what, const std::string& context, const std::function<void()>& code,
                  std::int64_t block = -1);
 
 // In memory that a process shares with its parent.
 struct watch_record {
-  std::atomic<std::uint64_t> begun;  // Watches.
+  std::atomic<std::uint64_t> begun;  // These two count watched_code objects.
   std::atomic<std::uint64_t> ended;
 
-  // Its last words.
+  // Filled in by the thread that crashes or hangs.
   std::atomic_flag written;
   char cause[2048];
   struct {
@@ -41,7 +41,7 @@ struct watch_record {
 constexpr int blocked_signal = SIGALRM;
 
 // From now on, a crash, a hang, an uncaught exception or a call of exit fills in the record and ends this process.
-void record_death_in(watch_record& record, double timeout);
+void record_crashes_in(watch_record& record, double timeout);
 
 // While it lives, users' code can run in the main process: what it prints goes to standard error, and a call of exit
 // is reported as a fault. Its static destructors never run.

@@ -26,7 +26,7 @@ std::vector<std::string> prerequisites(std::string rule) {
   return {files.begin() + 1, files.end()};
 }
 
-// What a source asks for, also in comments and in branches that are not compiled. Too much does no harm.
+// The headers that a source names, also in comments and in branches that are not compiled. One too many costs a lookup.
 struct header_requests {
   std::vector<std::string> names;
   bool includes_by_macro = false;
@@ -58,7 +58,7 @@ header_requests requests_in(std::string_view text) {
   return found;
 }
 
-// The names by which these files may have been found. A macro's header is among them.
+// The names by which these files may have been included. They cover the headers that only a macro names.
 std::set<std::string> names_within(const std::set<std::string>& files, const std::vector<std::string>& search_path) {
   std::set<std::string> names;
   for (const std::string& directory : search_path) {

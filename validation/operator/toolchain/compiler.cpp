@@ -39,7 +39,7 @@ void create_empty(const fs::path& directory, const std::vector<std::string>& nam
   }
 }
 
-// What the first line of a failure was, up to a screen of it.
+// The first screen of a compiler's errors, without the chains of includes.
 std::string head_of(std::string output) {
   output = std::regex_replace(output, std::regex(R"((In file included| +) from .*\n)"), "");
   std::size_t end = 0;
@@ -47,11 +47,11 @@ std::string head_of(std::string output) {
   return boost::trim_right_copy(output.substr(0, end));
 }
 
-// Those that do not exist count too, since they may tomorrow.
-compiler::words system_path_of(const compiler::words& program) {
+// The compiler's own include directories. Absent ones count too, since a header may appear there later.
+command_words system_path_of(const command_words& program) {
   constexpr std::string_view absent = "ignoring nonexistent directory \"";
-  std::istringstream lines(run_program(program + compiler::words{"-E", "-v", "-x", "c++", "/dev/null"}).text);
-  compiler::words directories;
+  std::istringstream lines(run_program(program + command_words{"-E", "-v", "-x", "c++", "/dev/null"}).text);
+  command_words directories;
   bool in_list = false;
   for (std::string line; std::getline(lines, line) && line != "End of search list.";) {
     if (line.starts_with(absent)) directories.push_back(line.substr(absent.size(), line.size() - absent.size() - 1));
@@ -75,7 +75,7 @@ compiler::compiler(const operator_options& options) {
   const char* chosen = std::getenv("CXX");
   boost::split(program_, boost::trim_copy(std::string(chosen != nullptr && *chosen != '\0' ? chosen : "c++")),
                boost::is_space(), boost::token_compress_on);
-  const program_output version = run_program(program_ + words{"--version"});
+  const program_output version = run_program(program_ + command_words{"--version"});
   if (!version.succeeded)
     throw usage_error("the compiler '{}' does not run; install g++ or Clang, or name one in CXX", program_[0]);
 
@@ -96,20 +96,20 @@ compiler::compiler(const operator_options& options) {
   }
 
   // Scalar code must not fuse, views one buffer as many types, and has the device's signed char and wrapping integers.
-  program_ = program_ + words{"-std=c++17",
-                              "-fPIC",
-                              "-fvisibility=hidden",
-                              "-ffp-contract=off",
-                              "-fno-strict-aliasing",
-                              "-fsigned-char",
-                              "-fwrapv",
-                              "-fpermissive",
-                              "-w",
-                              "-Wno-narrowing",
-                              "-fdiagnostics-color=never"};
+  program_ = program_ + command_words{"-std=c++17",
+                                      "-fPIC",
+                                      "-fvisibility=hidden",
+                                      "-ffp-contract=off",
+                                      "-fno-strict-aliasing",
+                                      "-fsigned-char",
+                                      "-fwrapv",
+                                      "-fpermissive",
+                                      "-w",
+                                      "-Wno-narrowing",
+                                      "-fdiagnostics-color=never"};
   for (const fs::path& path : {headers, headers / "impl/include", headers / "validation/include", cache_ / "include"})
     program_.push_back("-I" + path.string());
-  program_ = program_ + words{"-idirafter", cache_ / "fallback"};
+  program_ = program_ + command_words{"-idirafter", cache_ / "fallback"};
 
   for (const fs::path& path : {root / "op_host", root / "op_kernel", root, root / ".."})
     for_users_code_.push_back("-I" + path.string());
@@ -126,8 +126,8 @@ fs::path compiler::source_with(const std::string& text) const {
   return file;
 }
 
-compiler::words compiler::search_path(const words& command) const {
-  words directories = system_path_;
+command_words compiler::search_path(const command_words& command) const {
+  command_words directories = system_path_;
   for (std::size_t at = 1; at < command.size(); ++at) {
     const std::string& option = command[at - 1];
     if (option == "-iquote" || option == "-isystem" || option == "-idirafter") directories.push_back(command[at]);
@@ -136,9 +136,9 @@ compiler::words compiler::search_path(const words& command) const {
   return directories;
 }
 
-// The command names the list of its inputs last time, and their state then names the product.
-fs::path compiler::cached(const words& arguments, const fs::path& source, const char* extension) const {
-  words command = program_ + arguments;
+// Two lookups: the command's hash finds the files that its last build read, and their hash finds the product.
+fs::path compiler::cached(const command_words& arguments, const fs::path& source, const char* extension) const {
+  command_words command = program_ + arguments;
   const std::string identity =
       fmt::format("{}\n{}\n{}", fmt::join(command, "\n"), source.string(), fmt::join(system_path_, "\n"));
   const fs::path list = cache_ / (hash_of(identity) + ".inputs");
@@ -155,7 +155,7 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
   const auto start = std::chrono::system_clock::now();
   fs::path fresh = cache_ / fmt::format("{}-{}-{}{}", getpid(), gettid(), start.time_since_epoch().count(), extension);
   const fs::path notes = fresh.string() + ".d";
-  const words outputs{source, "-MD", "-MT", "product", "-MF", notes, "-o", fresh};
+  const command_words outputs{source, "-MD", "-MT", "product", "-MF", notes, "-o", fresh};
   program_output built = run_program(command + outputs);
   if (!built.succeeded && may_need_lookup_by_arguments(built.text)) {
     command.emplace_back("-std=c++20");
@@ -163,7 +163,7 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
   }
   if (!built.succeeded) {
     fs::remove(notes);
-    if (supply(missing_header(built.text))) return cached(arguments, source, extension);
+    if (write_stand_in(missing_header(built.text))) return cached(arguments, source, extension);
     explain_failure(command, source, built.text);
   }
   const build_inputs inputs(read_text(notes), search_path(command));
@@ -176,8 +176,8 @@ fs::path compiler::cached(const words& arguments, const fs::path& source, const 
   return product;
 }
 
-fs::path compiler::product_for(const words& arguments, const fs::path& source, const char* extension) const {
-  const words request = arguments + words{source};
+fs::path compiler::product_for(const command_words& arguments, const fs::path& source, const char* extension) const {
+  const command_words request = arguments + command_words{source};
   std::unique_lock lock(mutex_);
   if (products_.contains(request)) return products_.at(request);
   lock.unlock();
@@ -186,35 +186,39 @@ fs::path compiler::product_for(const words& arguments, const fs::path& source, c
   return products_.try_emplace(request, product).first->second;
 }
 
+fs::path compiler::build(const command_words& arguments, const fs::path& source, const char* extension) const {
+  return product_for(arguments + for_users_code_, source, extension);
+}
+
 // A module's calls go to its own functions, also where the C library or this program has one of the same name.
-fs::path compiler::build(const words& arguments, const fs::path& source, const char* extension) const {
-  const words binding = std::ranges::count(arguments, "-shared") != 0 ? words{"-Wl,-Bsymbolic"} : words{};
-  return product_for(arguments + binding + for_users_code_, source, extension);
+fs::path compiler::build_module(const command_words& arguments, const fs::path& source) const {
+  return build(arguments + command_words{"-shared", "-Wl,-Bsymbolic"}, source, ".so");
 }
 
-compiler::words compiler::prelude(const words& flags, const char* header) const {
+command_words compiler::prelude(const command_words& flags, const char* header) const {
   const std::string text = fmt::format("#include <{}>\n", header);
-  fs::path named = product_for(flags + words{"-x", "c++-header"}, source_with(text), ".h.gch").replace_extension();
+  fs::path named =
+      product_for(flags + command_words{"-x", "c++-header"}, source_with(text), ".h.gch").replace_extension();
   if (!fs::exists(named)) replace_files({{named, text}});
-  return flags + words{"-include", named};
+  return flags + command_words{"-include", named};
 }
 
-bool compiler::supply(const std::string& header) const {
+bool compiler::write_stand_in(const std::string& header) const {
   const std::optional<std::string> text = stand_in_for(header);
   if (text) replace_files({{cache_ / "fallback" / header, *text}});
   return text.has_value();
 }
 
 // A missing header ends the compilation. With an empty one in its place, the missing names come out as well.
-void compiler::explain_failure(words command, const fs::path& source, std::string output) const {
+void compiler::explain_failure(command_words command, const fs::path& source, std::string output) const {
   std::vector<std::string> headers;
   const fs::path stubs = cache_ / fmt::format("{}-{}.stubs", getpid(), gettid());
-  command = command + words{"-I" + stubs.string(), "-fsyntax-only", source};
+  command = command + command_words{"-I" + stubs.string(), "-fsyntax-only", source};
   std::erase(command, "-E");
   const std::string first_output = output;
   for (std::string header = missing_header(output); !header.empty() && std::ranges::count(headers, header) == 0;
        header = missing_header(output)) {
-    if (!supply(header)) {
+    if (!write_stand_in(header)) {
       headers.push_back(header);
       create_empty(stubs, {header});
     }

@@ -1,7 +1,7 @@
 // Stored samples, as the inputs and the subject of a sweep.
 #pragma once
 
-#include "validation/operator/experiment/samples.h"
+#include "validation/tensors/samples.h"
 
 namespace ulpgate {
 

@@ -1,4 +1,4 @@
-#include "validation/operator/experiment/sample_sweep.h"
+#include "validation/tensors/stored_rows.h"
 
 #include <fmt/format.h>
 

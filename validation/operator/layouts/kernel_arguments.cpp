@@ -1,0 +1,111 @@
+#include "validation/operator/layouts/kernel_arguments.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "impl/numeric/float16.h"
+#include "validation/operator/layouts/unwritten.h"
+#include "validation/score/encoding.h"
+
+namespace ulpgate {
+namespace {
+
+void fill(void* values, dtype type, std::size_t count, std::uint64_t bits) {
+  visit_integer(size_of(type) == 1   ? dtype::u8
+                : size_of(type) == 2 ? dtype::u16
+                : size_of(type) == 4 ? dtype::u32
+                                     : dtype::u64,
+                [&](auto tag) {
+                  using word = typename decltype(tag)::type;
+                  std::fill_n(static_cast<word*>(values), count, static_cast<word>(bits));
+                });
+}
+
+// The layout is the one that ListTensorDesc reads. All tensors are given the highest rank among them.
+std::vector<std::uint64_t> tensor_list(std::span<const host_tensor> tensors, std::span<std::uint8_t* const> addresses) {
+  std::size_t rank = 1;
+  for (const host_tensor& each : tensors) rank = std::max(rank, each.shape.value().size());
+  std::vector<std::uint64_t> words{8 * (1 + tensors.size() * (1 + rank))};
+  for (const host_tensor& each : tensors) {
+    words.push_back(tensors.size() << 32 | rank);
+    words.insert(words.end(), rank - each.shape.value().size(), 1);
+    std::ranges::copy(each.shape.value(), std::back_inserter(words));
+  }
+  for (std::uint8_t* address : addresses) words.push_back(reinterpret_cast<std::uint64_t>(address));
+  return words;
+}
+
+}  // namespace
+
+kernel_arguments::kernel_arguments(const signature& op, tensor_call& call, const tiling_result& tiling,
+                                   std::uint16_t pattern)
+    : call_(call), spare_bytes_(op.arch->spare_global_bytes) {
+  for (const host_tensor& input : call.inputs) inputs_.push_back(copy_of(input.bytes.data(), input.bytes.size()));
+  for_each_tensor(op.outputs, call.outputs, [&](const parameter& declared, const host_tensor& output) {
+    outputs_.push_back(place_output(declared, output, pattern));
+  });
+  add_addresses(op.inputs, call.inputs, inputs_);
+  add_addresses(op.outputs, call.outputs, outputs_);
+  // An operator that declares no output has its first input as one, and takes that address only once.
+  addresses_.resize(op.definition->inputs.size() + op.definition->outputs.size());
+
+  // The size includes the system's part, which the model does not use. The kernel may run into it.
+  const std::size_t bytes = tiling.workspace_bytes;
+  const std::size_t system = op.arch->system_workspace_bytes;
+  workspace_ = allocate(bytes);
+  fill(workspace_, dtype::u16, (bytes >= system ? bytes - system : bytes) / 2, pattern);
+  addresses_.push_back(workspace_);
+  addresses_.push_back(copy_of(tiling.data.data(), tiling.data.size()));
+}
+
+// Hands out the call's buffers in order, and replaces one only where its size has changed.
+std::uint8_t* kernel_arguments::allocate(std::size_t bytes) {
+  std::vector<device_buffer>& buffers = call_.buffers;
+  const auto fresh = [&] { return device_buffer{bytes, global_allocation(bytes, spare_bytes_)}; };
+  if (buffers_used_ == buffers.size()) buffers.push_back(fresh());
+  if (buffers[buffers_used_].bytes != bytes) buffers[buffers_used_] = fresh();
+  return buffers[buffers_used_++].memory.address();
+}
+
+std::uint8_t* kernel_arguments::copy_of(const void* data, std::size_t bytes) {
+  std::uint8_t* place = allocate(bytes);
+  if (bytes != 0) std::memcpy(place, data, bytes);
+  return place;
+}
+
+std::uint8_t* kernel_arguments::place_output(const parameter& declared, const host_tensor& output,
+                                             std::uint16_t pattern) {
+  // An output with an input's name is that input.
+  const auto input = std::ranges::find(call_.inputs, output.name, &host_tensor::name);
+  if (input != call_.inputs.end() && input->bytes.size() == output.bytes.size())
+    return inputs_[input - call_.inputs.begin()];
+  std::uint8_t* place = allocate(output.bytes.size());
+  const std::optional<double>& initial = declared.definition->initial_value;
+  fill(place, output.type, output.values(),
+       initial ? encode(output.type, *initial) : filled_value(output.type, pattern));
+  return place;
+}
+
+void kernel_arguments::add_addresses(const std::vector<parameter>& parameters, std::span<const host_tensor> tensors,
+                                     std::span<std::uint8_t* const> places) {
+  std::size_t first = 0;
+  for (const parameter& each : parameters) {
+    const std::size_t count = each.tensors.size();
+    if (each.definition->presence == ops::DYNAMIC) {
+      const std::vector<std::uint64_t> list = tensor_list(tensors.subspan(first, count), places.subspan(first, count));
+      addresses_.push_back(copy_of(list.data(), list.size() * sizeof list[0]));
+    } else {
+      addresses_.push_back(count == 0 ? nullptr : places[first]);
+    }
+    first += count;
+  }
+}
+
+void kernel_arguments::fetch_outputs() const {
+  for (std::size_t at = 0; at < outputs_.size(); ++at) {
+    std::vector<std::byte>& bytes = call_.outputs[at].bytes;
+    std::copy_n(reinterpret_cast<const std::byte*>(outputs_[at]), bytes.size(), bytes.begin());
+  }
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,38 @@
+// A call's tensors, workspace and tiling data in global memory, and the addresses that the kernel takes.
+#pragma once
+
+#include <span>
+
+#include "validation/operator/layouts/tiling.h"
+
+namespace ulpgate {
+
+class kernel_arguments {
+ public:
+  // The outputs and the workspace start out filled with `pattern`.
+  kernel_arguments(const signature& op, tensor_call& call, const tiling_result& tiling, std::uint16_t pattern);
+
+  // One for each parameter, then the workspace and the tiling data.
+  std::uint8_t* const* addresses() const { return addresses_.data(); }
+  std::uint8_t* workspace() const { return workspace_; }
+
+  // Copies them back into the call.
+  void fetch_outputs() const;
+
+ private:
+  std::uint8_t* allocate(std::size_t bytes);
+  std::uint8_t* copy_of(const void* data, std::size_t bytes);
+  std::uint8_t* place_output(const parameter& declared, const host_tensor& output, std::uint16_t pattern);
+  void add_addresses(const std::vector<parameter>& parameters, std::span<const host_tensor> tensors,
+                     std::span<std::uint8_t* const> places);
+
+  tensor_call& call_;
+  std::size_t spare_bytes_;
+  std::size_t buffers_used_ = 0;
+  std::vector<std::uint8_t*> inputs_;  // One for each tensor.
+  std::vector<std::uint8_t*> outputs_;
+  std::uint8_t* workspace_;
+  std::vector<std::uint8_t*> addresses_;
+};
+
+}  // namespace ulpgate
