@@ -200,6 +200,12 @@ class command_line {
     add_named(sub, options.saves, "Write the kernel's results", "[OUTPUT=]FILE");
     add_repeated(sub, "-I,--include", appending_to(options.include_paths), "Another directory of headers", "DIR");
     add_repeated(sub, "-D,--define", appending_to(options.macros), "A macro that your build defines", "NAME[=VALUE]");
+    const auto store_auto_sync = [&options](const std::string& setting) { options.auto_sync = setting == "on"; };
+    sub.add_option_function<std::string>("--auto-sync", store_auto_sync,
+                                         "The compiler's automatic synchronisation; the default is your build's")
+        ->take_last()
+        ->type_name("")
+        ->check(CLI::IsMember({"on", "off"}));
     add_filter(sub);
     add_depth(sub);
     add_declarations(sub, options.flush, options.saturate);

@@ -88,6 +88,7 @@ std::string operator_options::command_for(const cell_key& key) const {
   typed.add("--unscored", unscored);
   typed.add("-I", include_paths);
   typed.add("--op", filter.ops);
+  if (auto_sync) typed.add("--auto-sync", {*auto_sync ? "on" : "off"});
   if (!has_reference()) typed.add_entries(saves);
   if (timeout != default_timeout) typed.all.push_back(fmt::format("--timeout {}", timeout));
   if (!baseline.empty()) typed.add("--baseline", {baseline.string()});

@@ -37,6 +37,7 @@ struct operator_options {
 
   bool flush = false;
   bool saturate = false;
+  std::optional<bool> auto_sync;  // In place of the setting in the operator's build files.
 
   criterion_options limits;
   std::filesystem::path baseline;  // Empty if there is none.
