@@ -10,7 +10,9 @@
 #include "validation/files/cell_text.h"
 #include "validation/files/names.h"
 #include "validation/report/matrix.h"
+#include "validation/suite/launch_search.h"
 #include "validation/suite/measure.h"
+#include "validation/suite/series.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate::cli {
@@ -94,25 +96,23 @@ void explain_tuple(const std::vector<const cell_plan*>& plans, std::span<const s
 
 // The search depends on the results, so a sample belongs to one cell.
 void explain_sample(const cell_plan& plan, std::uint64_t wanted, bool full_depth) {
-  const series_task task = series_task_of(plan);
-  std::optional<series> found;
-  const measurement all = sweep_series(task, series_passes(full_depth), [&](const scored_series& each) {
-    if (each.plain.index == wanted) found = each.sample;
-  });
-  if (!found) throw usage_error("{} has the samples 0 to {}", plan.key.text(), all.count - 1);
+  launch_record record(plan);
+  search_launches(plan.tensors, search_passes(full_depth), record);
+  if (wanted >= record.rows()) throw usage_error("{} has the samples 0 to {}", plan.key.text(), record.rows() - 1);
+  const series found = series_in(record.inputs_of(wanted).tensors);
   const auto print = [](std::string_view name, dtype type, const std::vector<double>& values) {
     std::string line;
     for (const double value : values)
       line += " " + (is_integer(type) ? fmt::to_string(value) : hex_of(type, encode(type, value)));
     if (!values.empty()) fmt::print("{}:{}\n", name, line);
   };
-  fmt::print("{}, sample {}: {}{}\n", plan.key.text(), wanted, found->note,
-             found->lanes == 0 ? "" : ", in " + counted(found->lanes, "lane"));
-  print(found->data.counts.empty() ? "values" : "means", plan.input, found->data.means);
-  print("deviations", dtype::f32, found->data.deviations);
-  print("counts", dtype::i32, found->data.counts);
+  fmt::print("{}, sample {}: {}{}\n", plan.key.text(), wanted, record.inputs_of(wanted).note,
+             found.lanes == 0 ? "" : ", in " + counted(found.lanes, "lane"));
+  print(found.data.counts.empty() ? "values" : "means", plan.input, found.data.means);
+  print("deviations", dtype::f32, found.data.deviations);
+  print("counts", dtype::i32, found.data.counts);
   comparison_table table;
-  table.add(describe(plan, false).blank, score_series(task, *found));
+  table.add(describe(plan, false).blank, record.score(wanted, unit_of::result));
   fmt::print("{}\n", table.text());
 }
 

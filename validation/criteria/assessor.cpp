@@ -143,7 +143,17 @@ class assessor {
     }
   };
 
-  static scope place_of(const scored_batch& batch, std::size_t lane, value_range exact_magnitude) {
+  double position_of(const scored_batch& batch, std::size_t lane) const {
+    return known_.row_extents.empty() ? batch.position(lane) : known_.row_extents[batch.first + lane].largest_magnitude;
+  }
+
+  scope place_of(const scored_batch& batch, std::size_t lane, value_range exact_magnitude) const {
+    if (!known_.row_extents.empty()) {
+      const tensor_extent& extent = known_.row_extents[batch.first + lane];
+      return {.input_magnitude = value_range::point(extent.largest_magnitude),
+              .result_magnitude = exact_magnitude,
+              .length = value_range::point(extent.length)};
+    }
     return {.input = value_range::point(batch.inputs[0].value[lane]),
             .input_magnitude = value_range::point(batch.input_magnitude(lane)),
             .result_magnitude = exact_magnitude,
@@ -175,7 +185,7 @@ class assessor {
     const bool is_stepwise = by_accuracy && limit_.clauses[*by_accuracy].allowed.stepwise;
     if (is_stepwise && stepwise_.value().rounds_across_overflow(batch.results[lane], exact)) return;
     if (limit_.admits_device_band && is_in_device_band(batch, lane)) return;
-    context.rejected.add({breach_kind::special_mismatch, limit_.clause_for_mismatch(place), batch.position(lane)},
+    context.rejected.add({breach_kind::special_mismatch, limit_.clause_for_mismatch(place), position_of(batch, lane)},
                          context.witness_at(lane));
   }
 
@@ -200,7 +210,7 @@ class assessor {
       if (broken.allowed.stepwise && stepwise_.value().crosses_jump(batch, lane, error.stepwise_absolute)) return;
       if (limit_.admits_device_band && !broken.device_ulp && is_in_device_band(batch, lane)) return;
     }
-    context.rejected.add_inaccurate(limit_, decided.clause, batch.position(lane), error, context.witness_at(lane));
+    context.rejected.add_inaccurate(limit_, decided.clause, position_of(batch, lane), error, context.witness_at(lane));
   }
 
   decision decide_precisely(const scored_batch& batch, std::size_t lane, known_error& error) const {
@@ -229,22 +239,6 @@ class assessor {
   assessment found_;
 };
 
-void see_series(const limit& allowed, dtype result, const scored_series& scored, breach_list& rejected) {
-  const element& plain = scored.plain;
-  double largest = 0;
-  for (const double value : scored.sample.data.means) largest = std::max(largest, std::abs(value));
-  known_error error{.place = {.input_magnitude = value_range::point(largest),
-                              .length = value_range::point(static_cast<double>(scored.sample.data.means.size()))},
-                    .scaled_ulp = value_range::point(measurement::error_of(scored.scaled))};
-  error.take(plain, result);
-  const auto witness = [&] { return plain; };
-  if (plain.kind == outcome::special_mismatch)
-    rejected.add({breach_kind::special_mismatch, allowed.clause_for_mismatch(error.place), largest}, witness);
-  if (!plain.error) return;
-  const decision decided = allowed.decide(error);
-  if (decided.verdict != ruling::admitted) rejected.add_inaccurate(allowed, decided.clause, largest, error, witness);
-}
-
 }  // namespace
 
 measurement sweep_against(std::span<const limit> limits, const subject_knowledge& known, const scoring_task& task,
@@ -257,20 +251,6 @@ measurement sweep_against(std::span<const limit> limits, const subject_knowledge
   }
   measurement measured = sweep(task, inputs, compute, options);
   for (assessor& each : assessors) measured.assessments.push_back(each.finish());
-  return measured;
-}
-
-measurement sweep_series_against(std::span<const limit> limits, const series_task& task, std::size_t passes) {
-  const std::vector<const limit*> distinct = distinct_limits(limits, true);
-  std::vector<breach_list> rejected(distinct.size(), breach_list(near_zero_in(task.input)));
-  measurement measured = sweep_series(task, passes, [&](const scored_series& scored) {
-    for (std::size_t at = 0; at < distinct.size(); ++at)
-      see_series(*distinct[at], task.rules.result, scored, rejected[at]);
-  });
-  for (std::size_t at = 0; at < distinct.size(); ++at) {
-    assessment& found = measured.assessments.emplace_back(assessment{distinct[at]->identity()});
-    for (const breach& each : rejected[at].all) found.add(each);
-  }
   return measured;
 }
 

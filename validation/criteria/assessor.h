@@ -3,10 +3,15 @@
 
 #include "validation/criteria/limit.h"
 #include "validation/criteria/stepwise.h"
-#include "validation/sweep/series_sweep.h"
 #include "validation/sweep/sweep.h"
 
 namespace ulpgate {
+
+// What a result is computed from, where that is a whole tensor and not the reference's variables.
+struct tensor_extent {
+  double largest_magnitude;
+  double length;
+};
 
 // What is known about a subject beyond its results.
 struct subject_knowledge {
@@ -14,11 +19,11 @@ struct subject_knowledge {
   std::span<const double> row_allowances;  // See stepwise_rule.
   // For a dump beside a model: whether a conforming device may give this result.
   std::function<bool(const scored_batch&, std::size_t lane)> is_in_device_band;
+  std::span<const tensor_extent> row_extents;
 };
 
-// As sweep() and sweep_series(), with an assessment for each distinct limit.
+// As sweep(), with an assessment for each distinct limit.
 measurement sweep_against(std::span<const limit> limits, const subject_knowledge& known, const scoring_task& task,
                           const input_set& inputs, const subject& compute, sweep_options options);
-measurement sweep_series_against(std::span<const limit> limits, const series_task& task, std::size_t passes);
 
 }  // namespace ulpgate

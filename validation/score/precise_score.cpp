@@ -98,17 +98,6 @@ attempt_result escalate(const scoring_task& task, unit_of unit, std::span<const 
   return attempt(task.rules, known, result, wanted).value();
 }
 
-template <class Real>
-std::optional<std::array<element, 2>> attempt_statistic(reference::statistic which, const reference::groups& data,
-                                                        const scoring_rules& rules, std::uint64_t result) {
-  enclosures<Real> known{reference::enclose_statistic<Real>(which, data)};
-  const auto plain = attempt(rules, known, result, detail::everything);
-  known.scale = reference::scale_of(which, data);
-  const auto scaled = attempt(rules, known, result, detail::everything);
-  if (!plain || !scaled) return {};
-  return std::array{plain->full, scaled->full};
-}
-
 }  // namespace
 
 result_score score_in_multiprecision(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
@@ -127,13 +116,6 @@ element score_precisely(const scoring_task& task, unit_of unit, std::span<const 
   scored.kind = beside->kind;
   if (beside->has_error && unit == unit_of::result) scored.error = beside->error.least;
   return scored;
-}
-
-std::array<element, 2> score_statistic(reference::statistic which, const reference::groups& data,
-                                       const scoring_rules& rules, std::uint64_t result) {
-  auto scored = attempt_statistic<long_real>(which, data, rules, result);
-  if (!scored) scored = attempt_statistic<longest_real>(which, data, rules, result);
-  return scored.value();
 }
 
 }  // namespace ulpgate

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "reference/series.h"
+#include "reference/interval/interval.h"
 #include "validation/score/measurement.h"
 #include "validation/score/task.h"
 
@@ -54,10 +54,6 @@ precise_error attainable_error(const scoring_task& task, std::span<const double>
 // Always in multiprecision, so the answer is the same on every host. The index is left 0.
 element score_precisely(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
                         std::uint64_t result);
-
-// The second element's error is in ULPs of the data's scale. The inputs are left empty.
-std::array<element, 2> score_statistic(reference::statistic which, const reference::groups& data,
-                                       const scoring_rules& rules, std::uint64_t result);
 
 // Whether declaring flushing would explain this result.
 bool flushing_explains(scoring_task task, const element& found);

@@ -29,7 +29,7 @@ foreach(arch IN LISTS archs)
 endforeach()
 
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/impl/* ${PROJECT_SOURCE_DIR}/reference/*
-  ../criteria/* ../score/* ../sweep/* *.h *.cpp)
+  ../criteria/* ../score/* ../sweep/* ../tensors/* *.h *.cpp)
 list(JOIN deciding "\n" deciding_lines)
 file(CONFIGURE OUTPUT sources.txt CONTENT "${deciding_lines}\n")
 add_custom_command(OUTPUT version.cpp DEPENDS ${deciding} ${generated}/sources.txt version.cmake
@@ -38,5 +38,6 @@ add_custom_command(OUTPUT version.cpp DEPENDS ${deciding} ${generated}/sources.t
 add_library(ulpgate_version OBJECT ${generated}/version.cpp)
 ulpgate_own_code(ulpgate_version)
 
-target_sources(ulpgate_validation PRIVATE contract_names.cpp measure.cpp plan.cpp run.cpp samples.cpp suite.cpp $<TARGET_OBJECTS:ulpgate_version>)
+target_sources(ulpgate_validation PRIVATE contract_names.cpp launch_record.cpp launch_search.cpp measure.cpp plan.cpp
+  plan_subject.cpp run.cpp samples.cpp series.cpp statistic_reference.cpp suite.cpp $<TARGET_OBJECTS:ulpgate_version>)
 target_include_directories(ulpgate_validation PRIVATE ${generated})

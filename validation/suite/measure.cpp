@@ -1,6 +1,7 @@
 #include "validation/suite/measure.h"
 
 #include "validation/criteria/assessor.h"
+#include "validation/suite/launch_search.h"
 
 namespace ulpgate {
 namespace {
@@ -39,7 +40,11 @@ std::shared_ptr<const input_table> sample_inputs(const cell_plan& plan, bool ful
 
 measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr<const input_table> samples,
                          std::span<const limit> limits, const sweep_options& options) {
-  if (!plan.kernel) return sweep_series_against(limits, series_task_of(plan), series_passes(full_depth));
+  if (!plan.kernel) {
+    launch_record record(plan);
+    search_launches(plan.tensors, search_passes(full_depth), record);
+    return record.measure(limits);
+  }
   const scoring_task task = task_of(plan);
   const subject compute = subject_of(plan);
   if (task.scale) {
@@ -54,7 +59,10 @@ measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr
 
 std::vector<element> measure_hazards(const cell_plan& plan) {
   std::vector<element> shown;
-  for (const series& sample : plan.series_hazards) shown.push_back(score_series(series_task_of(plan), sample));
+  for (const launch_inputs& inputs : plan.tensors.hazards) {
+    launch_record record(plan);
+    shown.push_back(record.score(record.add(inputs).first, unit_of::result));
+  }
   for (const hazard& known : plan.op->hazards) {
     if (!known.types.has(plan.input)) continue;
     const scoring_task task = task_of(plan);

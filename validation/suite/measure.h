@@ -15,6 +15,4 @@ measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr
 
 std::vector<element> measure_hazards(const cell_plan& plan);
 
-constexpr std::size_t series_passes(bool full_depth) { return full_depth ? 18 : 3; }
-
 }  // namespace ulpgate

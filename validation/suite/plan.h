@@ -12,7 +12,8 @@
 #include "impl/core/calls.h"
 #include "impl/core/launch.h"
 #include "validation/files/results.h"
-#include "validation/sweep/series_sweep.h"
+#include "validation/tensors/data_families.h"
+#include "validation/tensors/reference.h"
 
 namespace ulpgate {
 
@@ -38,7 +39,21 @@ struct op_definition {
 
 using elementwise_kernel =
     std::function<void(const launch_options&, std::size_t count, std::span<const void* const> inputs, void* results)>;
-using series_kernel = std::function<std::uint64_t(const launch_options&, const series&)>;
+
+// The inputs of one launch. The first tensor is the data, which a search varies.
+struct launch_inputs {
+  std::vector<host_tensor> tensors;
+  std::string note;
+};
+
+// An op on whole tensors, with one output.
+struct tensor_plan {
+  std::function<host_tensor(const launch_options&, const std::vector<host_tensor>& inputs)> kernel;
+  std::shared_ptr<const tensor_reference> reference;
+  std::vector<std::size_t> lengths;  // Around the op's boundaries.
+  std::function<std::vector<host_tensor>(std::size_t length, data_family, random_stream&)> draw;
+  std::vector<launch_inputs> hazards;
+};
 
 struct cell_plan {
   cell_key key;
@@ -49,10 +64,8 @@ struct cell_plan {
   std::vector<std::string> traits;
   launch_options launch;
 
-  elementwise_kernel kernel;  // Or else the rest.
-  series_kernel reduce;
-  series_task series_setup;
-  std::vector<series> series_hazards;
+  elementwise_kernel kernel;  // Or else:
+  tensor_plan tensors;
 
   bool can_be_exhaustive() const {
     return kernel && op->variables.size() == 1 && size_of(input) <= (op->samples_floats ? 2 : 4);

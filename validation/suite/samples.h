@@ -1,7 +1,7 @@
 // Inputs that look for trouble in Lerp and Welford. They are the same on every architecture.
 #pragma once
 
-#include "validation/suite/plan.h"
+#include "validation/suite/series.h"
 
 namespace ulpgate {
 

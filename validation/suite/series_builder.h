@@ -1,8 +1,11 @@
 // Helpers for the files in ops/ whose op reduces a series.
 #pragma once
 
+#include <cstring>
+
 #include "validation/score/encoding.h"
 #include "validation/suite/op_builder.h"
+#include "validation/suite/series.h"
 
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {
@@ -32,31 +35,21 @@ AscendC::LocalTensor<float> widened_tensor_of(AscendC::TPipe& pipe, const std::v
 
 // body(pipe, sample) runs on one core and returns the tensor whose first element is the result.
 template <class Body>
-series_kernel on_one_core(Body body) {
-  return [body](const launch_options& options, const series& sample) {
-    std::uint64_t bits = 0;
+auto on_one_core(Body body) {
+  return [body](const launch_options& options, const std::vector<host_tensor>& inputs) {
+    host_tensor output;
     launch(
         1,
         [&] {
           AscendC::TPipe pipe;
-          const auto result = body(pipe, sample);
-          bits = bits_at(dtype_of<typename decltype(result)::PrimType>(), result.GetPhyAddr(), 0);
+          const auto result = body(pipe, series_in(inputs));
+          output.type = dtype_of<typename decltype(result)::PrimType>();
+          output.reshape({1});
+          std::memcpy(output.bytes.data(), result.GetPhyAddr(), output.bytes.size());
         },
         options);
-    return bits;
+    return output;
   };
-}
-
-inline cell_plan series_plan(const std::string& op, const std::string& variant, dtype input, dtype result,
-                             reference::statistic statistic) {
-  constexpr const char* meanings[] = {"sum(x)", "mean(x)", "sum((x - mean(x))**2)", "variance(x)",
-                                      "variance(x) * n / (n - 1)"};
-  return {.key = {.variant = variant, .dtype = name_of(input)},
-          .arch = &target,
-          .op = std::make_shared<op_definition>(op_definition{op, {"x"}, meanings[static_cast<int>(statistic)]}),
-          .input = input,
-          .rules = {result},
-          .series_setup = {.statistic = statistic}};
 }
 
 }  // namespace ULPGATE_ARCH_NAMESPACE

@@ -11,6 +11,7 @@
 #include "suite_archs.h"
 #include "validation/files/names.h"
 #include "validation/score/encoding.h"
+#include "validation/suite/plan_subject.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
@@ -75,10 +76,7 @@ watched_run watch(const cell_plan& plan) {
     std::uint64_t result = 0;
     plan.kernel(options, 1, std::vector<const void*>(plan.op->variables.size(), &probe), &result);
   } else {
-    random_stream random(0);
-    series sample{{std::vector<double>(plan.series_setup.lengths.front(), 1)}};
-    if (plan.series_setup.shape) plan.series_setup.shape(sample, random);
-    plan.reduce(options, sample);
+    plan.tensors.kernel(options, probe_inputs(plan));
   }
   return seen;
 }
@@ -186,14 +184,6 @@ subject subject_of(const cell_plan& plan) {
   return [&plan](std::uint64_t, std::size_t count, std::span<const void* const> inputs, void* results) {
     plan.kernel(plan.launch, count, inputs, results);
   };
-}
-
-series_task series_task_of(const cell_plan& plan) {
-  series_task task = plan.series_setup;
-  task.input = plan.input;
-  task.rules = plan.rules;
-  task.compute = [&plan](const series& sample) { return plan.reduce(plan.launch, sample); };
-  return task;
 }
 
 described_plan describe(const cell_plan& plan, bool full_depth) {

@@ -24,7 +24,6 @@ std::vector<unavailable_entry> unavailable_within(const cell_filter& filter);
 
 scoring_task task_of(const cell_plan& plan);
 subject subject_of(const cell_plan& plan);
-series_task series_task_of(const cell_plan& plan);
 
 // An instruction as it ran on a probe input. Its operands show its constants, and which earlier results it took.
 struct executed_step {

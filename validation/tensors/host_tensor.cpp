@@ -21,6 +21,14 @@ void host_tensor::reshape(const shape_type& extents) {
   bytes.resize(elements() * values_per_element() * size_of(type));
 }
 
+host_tensor flat_tensor(std::string name, dtype type, const std::vector<double>& values) {
+  host_tensor tensor{.name = std::move(name), .type = type};
+  tensor.reshape({values.size()});
+  for (std::size_t at = 0; at < values.size(); ++at)
+    set_bits_at(type, tensor.bytes.data(), at, encode(type, values[at]));
+  return tensor;
+}
+
 std::vector<double> values_of(const host_tensor& tensor) {
   std::vector<double> values(tensor.values());
   for (std::size_t at = 0; at < values.size(); ++at)

@@ -31,6 +31,7 @@ struct host_tensor {
   void reshape(const shape_type& extents);
 };
 
+host_tensor flat_tensor(std::string name, dtype type, const std::vector<double>& values);  // They are rounded.
 std::vector<double> values_of(const host_tensor& tensor);
 std::vector<std::string> names_of(const std::vector<host_tensor>& tensors);
 

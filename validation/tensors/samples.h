@@ -4,6 +4,7 @@
 #include <map>
 
 #include "validation/sweep/inputs.h"
+#include "validation/tensors/reference.h"
 #include "validation/tensors/subject.h"
 
 namespace ulpgate {
@@ -51,8 +52,14 @@ struct output_samples {
   bool exhaustive = false;
   std::optional<full_sweep> every_input;
 
+  // Returns the rows that the launch's results take. `launch` says which one it was, as row_origin does.
+  row_range add_launch(const tensor_call& call, const expected_output& expected, const std::string& launch);
+
   dtype result_type() const { return task.rules.result; }
   std::uint64_t result_bits(std::size_t row) const { return bits_at(result_type(), results.data(), row); }
 };
+
+// With no rows yet.
+output_samples samples_for(const expected_output& expected, const scoring_rules& rules);
 
 }  // namespace ulpgate

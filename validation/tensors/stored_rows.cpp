@@ -34,8 +34,20 @@ stored_rows rows_among(const output_samples& samples, const std::vector<std::siz
   return {{rows.size(), fill}, gather, [&](std::uint64_t index) { return rows[index]; }};
 }
 
+void for_each_element(measurement& measured, const std::function<void(element&)>& visit) {
+  for (std::optional<element>* found : {&measured.worst, &measured.worst_scaled}) {
+    if (*found) visit(**found);
+  }
+  for (std::optional<element>& found : measured.first.values) {
+    if (found) visit(*found);
+  }
+  for (assessment& each : measured.assessments) {
+    for (breach& found : each.breaches) visit(found.witness);
+  }
+}
+
 void locate(measurement& measured, const output_samples& samples, const stored_rows& rows, std::uint64_t new_first) {
-  const auto place = [&](element& found) {
+  for_each_element(measured, [&](element& found) {
     const std::uint64_t row = rows.row_at(found.index);
     if (auto after = samples.origins.upper_bound(row); after != samples.origins.begin()) {
       const auto& [first_row, origin] = *--after;
@@ -43,16 +55,7 @@ void locate(measurement& measured, const output_samples& samples, const stored_r
         found.note = fmt::format("at index {} {}", origin.index + row - first_row, origin.launch);
     }
     found.index += new_first;
-  };
-  for (std::optional<element>* found : {&measured.worst, &measured.worst_scaled}) {
-    if (*found) place(**found);
-  }
-  for (std::optional<element>& found : measured.first.values) {
-    if (found) place(*found);
-  }
-  for (assessment& each : measured.assessments) {
-    for (breach& found : each.breaches) place(found.witness);
-  }
+  });
 }
 
 }  // namespace ulpgate

@@ -31,10 +31,12 @@ cell spoiled_cell(const cell_plan& plan, const limit& allowed, double factor) {
   const auto spoil = [=](std::uint64_t bits) { return encode(type, decode(type, bits).high * factor); };
   cell one = describe(plan, false).blank;
   if (!plan.kernel) {
-    series_task task = series_task_of(plan);
-    task.lengths.resize(2);
-    task.compute = [&, model = task.compute](const series& sample) { return spoil(model(sample)); };
-    one.measured = sweep_series_against({&allowed, 1}, task, 2);
+    cell_plan spoiled = plan;
+    spoiled.tensors.lengths.resize(2);
+    spoiled.tensors.kernel = [&](const launch_options& options, const std::vector<host_tensor>& inputs) {
+      return flat_tensor("y", type, {values_of(plan.tensors.kernel(options, inputs)).at(0) * factor});
+    };
+    one.measured = measure_plan(spoiled, false, nullptr, {&allowed, 1});
     return one;
   }
   const scoring_task task = task_of(plan);

@@ -3,6 +3,7 @@
 
 #include "ulpgate/validation.h"
 #include "validation/score/result_score.h"
+#include "validation/suite/series.h"
 #include "validation/suite/suite.h"
 #include "validation/tests/support.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 double welford(const cell_key& key, const series& sample) {
   const cell_plan& plan = *plans_matching({{key.op}, {key.variant}, {key.dtype}, {key.arch}}).at(0);
-  return decode(dtype::f32, plan.reduce(plan.launch, sample)).high;
+  return values_of(plan.tensors.kernel(plan.launch, tensors_of(sample, plan.input))).at(0);
 }
 
 element score(const char* formula, dtype type, double x, std::uint64_t result) {

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <map>
 
+#include "validation/suite/series.h"
 #include "validation/suite/suite.h"
 #include "validation/tests/support.h"
 
@@ -52,7 +53,7 @@ double call(const sample& row, const std::string& op, const std::vector<double>&
 double sum(const sample& row, const std::string& variant, const std::vector<double>& values) {
   cell_plan plan = *plans_matching({{"reduce_sum"}, {variant}, {"f16"}, {row.arch}}).at(0);
   plan.launch.saturate = row.mode == ":sat";
-  return decode(dtype::f16, plan.reduce(plan.launch, {{values}})).high;
+  return values_of(plan.tensors.kernel(plan.launch, tensors_of({{values}}, plan.input))).at(0);
 }
 
 std::vector<double> listed_values(const std::string& text) {

@@ -41,15 +41,8 @@ bool experiment::try_to_run(tensor_call& call) {
 
 output_samples experiment::samples_for(const expected_output& expected, std::span<const dtype> inputs) const {
   const dtype result = tested.description().outputs[expected.position].type;
-  scoring_task task{.rules = rules_for(inputs, result, {.flush = options.flush, .saturate = options.saturate}),
-                    .reference = expected.formulas.value,
-                    .scale = expected.formulas.scale};
-  for (const named_input& variable : expected.variables) task.inputs.push_back(variable.type);
-  return {.position = expected.position,
-          .kind = expected.kind,
-          .task = task,
-          .variables = expected.variables,
-          .inputs = std::make_shared<input_table>(task.inputs)};
+  return ulpgate::samples_for(expected,
+                              rules_for(inputs, result, {.flush = options.flush, .saturate = options.saturate}));
 }
 
 cell_key experiment::key_of(std::size_t output) const {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "validation/sweep/series_sweep.h"
+#include "validation/tensors/data_families.h"
 
 namespace ulpgate {
 namespace {
@@ -12,9 +12,7 @@ namespace {
 constexpr double offset_mean = 1000;
 constexpr const char* offset_family = "values around 1000";
 
-std::size_t family_draws(const experiment& trial) {
-  return std::size(series_families) * (trial.options.full_depth ? 8 : 1);
-}
+std::size_t family_draws(const experiment& trial) { return data_families.size() * (trial.options.full_depth ? 8 : 1); }
 
 // A float outside the range keeps an ordinary size where the range has one, and equal values stay equal.
 std::uint64_t kept_in_range(const experiment& trial, const host_tensor& input, std::uint64_t bits,
@@ -35,7 +33,8 @@ std::size_t draws_for(const experiment& trial, const tensor_call& call) {
 }
 
 bool is_everyday(const experiment& trial, std::size_t draw) {
-  return !trial.space.free_inputs().empty() && draw < family_draws(trial) && draw % std::size(series_families) == 0;
+  return !trial.space.free_inputs().empty() && draw < family_draws(trial) &&
+         family_of_draw(draw) == data_family::everyday;
 }
 
 std::string draw_inputs(const experiment& trial, tensor_call& call, std::size_t draw) {
@@ -45,8 +44,8 @@ std::string draw_inputs(const experiment& trial, tensor_call& call, std::size_t 
     random_stream random(draw * 1000 + at);
     const bool is_first = at == trial.space.free_inputs()[0];  // Weights, counts and the like stay everyday values.
     const dtype type = is_integer(input.type) ? dtype::f16 : input.type;
-    const std::vector<double> drawn =
-        draw_values(type, type, input.values(), is_first && !is_offset ? draw % std::size(series_families) : 0, random);
+    const std::vector<double> drawn = draw_values(
+        type, type, input.values(), is_first && !is_offset ? family_of_draw(draw) : data_family::everyday, random);
     for (std::size_t index = 0; index < input.values(); ++index) {
       const double value = is_integer(input.type)  ? 30 * drawn[index]
                            : is_first && is_offset ? offset_mean + drawn[index]
@@ -56,7 +55,7 @@ std::string draw_inputs(const experiment& trial, tensor_call& call, std::size_t 
     }
   }
   if (trial.space.free_inputs().empty()) return "";
-  return fmt::format(" on {}", is_offset ? offset_family : series_families[draw % std::size(series_families)]);
+  return fmt::format(" on {}", is_offset ? offset_family : name_of(family_of_draw(draw)));
 }
 
 }  // namespace ulpgate

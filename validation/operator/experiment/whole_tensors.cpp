@@ -68,17 +68,12 @@ class tensor_sampler {
 
   void add_results(const tensor_call& call, const std::string& origin, bool is_everyday) {
     for (const expected_output& expected : trial_.reference.expected(call)) {
-      const host_tensor& output = call.outputs[expected.position];
       const bool has_values = expected.kind == reference_kind::values;
       if (has_values && !expected.recompute) trial_.add_to_digest(expected.columns[0]);  // A file is input too.
       output_samples& own = samples_of(call, expected);
-      const row_range rows{own.inputs->size(), own.inputs->size() + output.values()};
-      own.inputs->add_columns(expected.columns);
-      own.results.insert(own.results.end(), output.bytes.begin(), output.bytes.end());
-      own.origins[rows.first] = {origin};
-      own.launches.push_back(rows);
+      const row_range rows = own.add_launch(call, expected, origin);
       if (is_everyday) {
-        std::vector<std::size_t>& everyday = own.everyday_rows.emplace_back(output.values());
+        std::vector<std::size_t>& everyday = own.everyday_rows.emplace_back(rows.end - rows.first);
         std::iota(everyday.begin(), everyday.end(), rows.first);
       }
       if (has_values && trial_.criterion_of(own.position, own.task).uses_stepwise_rule())

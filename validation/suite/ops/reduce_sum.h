@@ -45,11 +45,12 @@ inline cell_plan sum_plan(sum_call call, dtype type) {
                                               {block - 1, block + 1, lanes - 1, lanes},
                                               {3, block - 1, block},
                                               {2, 2, 2}};
-  cell_plan plan = series_plan("reduce_sum", names[static_cast<int>(call)], type, type, reference::statistic::sum);
-  plan.series_setup.lengths = lengths[static_cast<int>(call)];
-  plan.traits = {trait_of(call == sum_call::count ? target.sums : sum_order::trees)};
+  series_op op{.statistic = reference::statistic::sum, .lengths = lengths[static_cast<int>(call)]};
   if (call == sum_call::count && type == dtype::f16)
-    plan.series_hazards = {{{std::vector<double>(128, 600)}, 0, "128 values of 600: there is no wider accumulator"}};
+    op.hazards = {
+        {.data = {std::vector<double>(128, 600)}, .note = "128 values of 600: there is no wider accumulator"}};
+  cell_plan plan = series_plan(target, "reduce_sum", names[static_cast<int>(call)], type, type, op);
+  plan.traits = {trait_of(call == sum_call::count ? target.sums : sum_order::trees)};
   return plan;
 }
 
@@ -60,7 +61,7 @@ inline void add_reduce_sum(plan_list& plans) {
       for (const sum_call call :
            {sum_call::count, sum_call::level0, sum_call::repeat, sum_call::block, sum_call::pair}) {
         cell_plan plan = sum_plan(call, type);
-        plan.reduce = on_one_core([call](AscendC::TPipe& pipe, const series& sample) {
+        plan.tensors.kernel = on_one_core([call](AscendC::TPipe& pipe, const series& sample) {
           return sum_with(call, pipe, tensor_of<T>(pipe, sample.data.means),
                           static_cast<std::int32_t>(sample.data.means.size()));
         });
@@ -69,7 +70,7 @@ inline void add_reduce_sum(plan_list& plans) {
     } else if constexpr (type == dtype::bf16 && computes_bf16_in_float(api::ReduceSum)) {
       cell_plan plan = sum_plan(sum_call::count, type);
       plan.traits.emplace_back("via_float");
-      plan.reduce = on_one_core([](AscendC::TPipe& pipe, const series& sample) {
+      plan.tensors.kernel = on_one_core([](AscendC::TPipe& pipe, const series& sample) {
         const auto count = static_cast<std::int32_t>(sample.data.means.size());
         const auto sum = new_tensor<T>(pipe, 1);
         AscendC::Cast(sum, sum_with(sum_call::count, pipe, widened_tensor_of<T>(pipe, sample.data.means), count),

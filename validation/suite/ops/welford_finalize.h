@@ -19,14 +19,13 @@ inline void add_welford_finalize(plan_list& plans) {
         // Only the older generation's bits depend on the buffer, and only the newer has the correction.
         if (target.library == workplace::registers ? small_buffer : output == corrected_variance) continue;
         const std::string name = std::string(path_name) + "+" + output_name + (small_buffer ? "+small_buffer" : "");
-        cell_plan plan = series_plan("welford_finalize", name, dtype::f32, dtype::f32, output);
+        series_op op{.statistic = output,
+                     .lengths = {8, 56, 64, 72, 120, 128, 136, 200, 264, 8264},
+                     .complete = std::bind_front(give_counts, path)};
+        if (output != corrected_variance) op.hazards = finalize_hazards(path, target.library);
+        cell_plan plan = series_plan(target, "welford_finalize", name, dtype::f32, dtype::f32, op);
         plan.traits = {welford_trait};
-        plan.series_setup.lengths = {8, 56, 64, 72, 120, 128, 136, 200, 264, 8264};
-        plan.series_setup.shape = [path = path](series& sample, random_stream& random) {
-          give_counts(path, sample, random);
-        };
-        if (output != corrected_variance) plan.series_hazards = finalize_hazards(path, target.library);
-        plan.reduce =
+        plan.tensors.kernel =
             on_one_core([path = path, output = output, small_buffer](AscendC::TPipe& pipe, const series& sample) {
               const reference::groups& data = sample.data;
               return finalize(pipe, tensor_of<float>(pipe, data.means), tensor_of<float>(pipe, data.deviations),

@@ -44,14 +44,15 @@ std::array<AscendC::LocalTensor<float>, 2> update_lanes(AscendC::TPipe& pipe, co
 
 template <class T>
 void add_welford_pipeline(plan_list& plans, const char* name, reference::statistic output, bool one_lane) {
-  cell_plan plan = series_plan("welford_update", name, dtype_of<T>(), dtype::f32, output);
+  series_op op{.statistic = output,
+               .lengths = one_lane ? std::vector<std::size_t>{1, 2, 3, 17, 64, 257}
+                                   : std::vector<std::size_t>{16, 17, 63, 64, 65, 129, 417, 4097},
+               .complete = std::bind_front(give_lanes, one_lane)};
+  if (std::is_same_v<T, float> && one_lane) op.hazards = update_hazards();
+  cell_plan plan = series_plan(target, "welford_update", name, dtype_of<T>(), dtype::f32, op);
   if (!one_lane) plan.traits = {welford_trait};
   if (!target.accepts(api::WelfordUpdate, dtype_of<T>())) plan.traits.emplace_back("via_float");
-  plan.series_setup.lengths = one_lane ? std::vector<std::size_t>{1, 2, 3, 17, 64, 257}
-                                       : std::vector<std::size_t>{16, 17, 63, 64, 65, 129, 417, 4097};
-  plan.series_setup.shape = [one_lane](series& sample, random_stream& random) { give_lanes(one_lane, sample, random); };
-  if (std::is_same_v<T, float> && one_lane) plan.series_hazards = update_hazards();
-  plan.reduce = on_one_core([output, one_lane](AscendC::TPipe& pipe, const series& sample) {
+  plan.tensors.kernel = on_one_core([output, one_lane](AscendC::TPipe& pipe, const series& sample) {
     const auto [means, deviations] = update_lanes<T>(pipe, sample);
     if (one_lane) return output == reference::statistic::mean ? means : deviations;
     std::vector<double> counts(sample.lanes);
