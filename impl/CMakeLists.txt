@@ -10,7 +10,9 @@ target_include_directories(ulpgate_ascendc PUBLIC
 target_compile_features(ulpgate_ascendc INTERFACE cxx_std_17)
 # A kernel's scalar code must not gain fused multiply-adds, and it views one buffer as many types.
 target_compile_options(ulpgate_ascendc PUBLIC -ffp-contract=off -fno-strict-aliasing)
-target_link_libraries(ulpgate_ascendc PRIVATE $<BUILD_INTERFACE:ulpgate_highway> hwy::hwy fmt::fmt Threads::Threads)
+# A message about a call through a function pointer takes its line from the debug information.
+target_compile_options(ulpgate_ascendc INTERFACE $<INSTALL_INTERFACE:-g>)
+target_link_libraries(ulpgate_ascendc PRIVATE ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:ulpgate_highway> hwy::hwy fmt::fmt Threads::Threads)
 
 # GCC would otherwise gather the interleaved polynomials of Exp and Ln back into one chain each.
 set_source_files_properties(lanes/float_kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)

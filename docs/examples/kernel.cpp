@@ -19,7 +19,11 @@ __global__ __aicore__ void inverse_root(GM_ADDR x, GM_ADDR y) {
   pipe.InitBuffer(buffer, per_core * sizeof(float));
   const LocalTensor<float> values = buffer.Get<float>();
   DataCopy(values, input, per_core);
+  SetFlag<HardEvent::MTE2_V>(EVENT_ID0);
+  WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
   Rsqrt(values, values, per_core);
+  SetFlag<HardEvent::V_MTE3>(EVENT_ID0);
+  WaitFlag<HardEvent::V_MTE3>(EVENT_ID0);
   DataCopy(output, values, per_core);
 }
 

@@ -103,7 +103,11 @@ struct architecture {
   // Synchronisation.
   int event_ids = 8;  // For each pair of pipes.
   queue_signal queues = queue_signal::events;
+  bool orders_vector_calls = false;  // One ends before the next starts, with no PipeBarrier.
   bool has_hardware_barrier = true;  // SyncAll without workspaces.
+  bool has_cross_core_flags = false;
+  bool cross_core_wait_blocks_all = true;   // Otherwise only the pipe that it names.
+  bool scalar_cache_is_documented = false;  // Otherwise it is not known whether copies see what it holds.
 
   // Memory and cores.
   std::uint32_t staging_offset = 0;  // Where Select stages its operands in the unified buffer; 0 if it does not.
@@ -130,6 +134,18 @@ struct architecture {
   }
 
   constexpr void withdraw(api_set functions) { offer(functions, {}); }
+
+  // In place of those that it had.
+  constexpr void offer_math_of(math_library generation) {
+    constexpr math_library first = math_library::first, memory_based = math_library::memory_based,
+                           atlas_200i = math_library::atlas_200i, kirin = math_library::kirin,
+                           register_based = math_library::register_based, trunc_only = math_library::trunc_only;
+    constexpr type_set floats{dtype::f16, dtype::f32};
+#define ULPGATE_OFFER(name, ...) \
+  offer({api::name}, {}, enum_set<math_library>{__VA_ARGS__}.has(generation) ? floats : type_set{});
+    ULPGATE_FOR_EACH_MATH_FUNCTION(ULPGATE_OFFER)
+#undef ULPGATE_OFFER
+  }
 
   constexpr void also_offer(api function, call_form form, type_set more) {
     type_set& accepted = types[static_cast<int>(function)][static_cast<int>(form)];

@@ -24,12 +24,7 @@ constexpr api_set extremes{api::ReduceMax, api::ReduceMin};
 constexpr api_set comparisons{api::Compare, api::Compares};
 constexpr api_set atomics{api::SetAtomicAdd, api::SetAtomicMax};
 constexpr api_set rearranging{api::Copy, api::Brcb, api::Gather, api::GatherMask};
-constexpr api_set math{api::Floor,   api::Ceil, api::Sign, api::Log, api::Tanh,
-                       api::Sigmoid, api::Silu, api::Sin,  api::Cos};
-constexpr api_set high_level =
-    math | api_set{api::Trunc, api::Round, api::ClampMax, api::ClampMin, api::WelfordUpdate, api::WelfordFinalize};
-// The register-based library has other algorithms for these, which are not modelled.
-constexpr api_set memory_based_math{api::Erf, api::Gelu};
+constexpr api_set high_level{api::ClampMax, api::ClampMin, api::WelfordUpdate, api::WelfordFinalize};
 
 constexpr architecture standing_in(architecture row, int id, const char* product) {
   row.stand_in = row.stand_in != 0 ? row.stand_in : row.id;
@@ -57,6 +52,7 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.rounds_shifts = true;
   row.logic_has_16_bits = true;
   row.sum_counts_partials = true;
+  row.has_cross_core_flags = row.scalar_cache_is_documented = true;
   row.staging_offset = 184 * 1024;
   row.system_workspace_bytes = 16 << 20;
   row.spare_global_bytes = 32;
@@ -81,7 +77,8 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.offer({api::DataCopyPad}, reals_and_integers);
   row.offer({api::Fill, api::InitOutput}, {}, reals_and_integers);
   row.offer(atomics, floats | t::bf16 | t::i8 | t::i16 | t::i32);
-  row.offer(high_level | memory_based_math, {}, floats);
+  row.offer_math_of(math_library::memory_based);
+  row.offer(high_level, {}, floats);
   row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32);
   row.offer({api::Broadcast}, {}, up_to_32_bits);
   row.offer({api::WelfordFinalize}, {}, t::f32);
@@ -92,6 +89,7 @@ constexpr architecture atlas_a2(int id = 2201) {
 constexpr architecture like_atlas_a2(int id, const char* product) {
   architecture row = standing_in(atlas_a2(), id, product);
   row.sums = sum_order::tail_last;
+  row.has_cross_core_flags = row.scalar_cache_is_documented = false;
   row.pipe_leaves = mask_left::untouched;
   row.has_saturation_flags = false;
   row.rounds_shifts = false;
@@ -144,10 +142,10 @@ constexpr architecture atlas_training(int id) {
   row.offer(extremes | api::ReduceSum | api::ReduceDataBlock, t::f16);
   row.offer({api::SetAtomicAdd}, t::f32);
   row.offer({api::TransDataTo5HD}, bytes | t::f16 | t::i16 | t::u16);
-  row.withdraw(high_level | memory_based_math | rearranging | with_relu |
+  row.withdraw(high_level | rearranging | with_relu |
                api_set{api::Maxs, api::Mins, api::LeakyRelu, api::FusedMulAdd, api::MulAddRelu, api::CreateVecIndex,
                        api::ArithProgression, api::Broadcast});
-  row.offer({api::Sigmoid}, {}, floats);
+  row.offer_math_of(math_library::first);
   row.cores = 32;
   return row;
 }
@@ -172,8 +170,9 @@ constexpr architecture atlas_200i(int id = 3002) {
   row.offer({api::Gather}, floats | narrow_integers | t::bf16, bytes);
   row.offer({api::DataCopyPad}, up_to_32_bits);
   row.offer({api::SetAtomicAdd}, floats | t::i16 | t::i32);
-  row.withdraw(high_level | memory_based_math | api::Broadcast | api::SetAtomicMax | api::Fill);
-  row.offer({api::Floor}, {}, floats);
+  row.withdraw(high_level | api::Broadcast | api::SetAtomicMax | api::Fill);
+  row.offer_math_of(math_library::atlas_200i);
+  row.orders_vector_calls = true;
   row.compare_ignores_mask = false;
   row.cores = 1;
   return row;
@@ -197,7 +196,8 @@ constexpr architecture ascend_610_lite(int id) {
   architecture row = like_atlas_200i(id, "Ascend 610 Lite");
   row.masks = mask_style::argument_only;
   row.set_ub_kib(256);
-  row.withdraw({api::Floor, api::Brcb, api::Gather, api::CreateVecIndex});
+  row.offer_math_of(math_library::none);
+  row.withdraw({api::Brcb, api::Gather, api::CreateVecIndex});
   return row;
 }
 
@@ -224,7 +224,7 @@ constexpr architecture kirin(int id, const char* product) {
   row.offer({api::Select, api::Gather, api::GatherMask}, floats | narrow_integers);
   row.offer({api::CreateVecIndex}, floats | t::i16 | t::i32, t::i8);
   row.withdraw({api::AddRelu, api::MulAddRelu, api::ArithProgression});
-  row.offer({api::Trunc, api::Floor, api::Ceil}, {}, floats);
+  row.offer_math_of(math_library::kirin);
   row.compare_ignores_mask = true;
   return row;
 }
@@ -261,6 +261,8 @@ constexpr architecture ascend_950(int id = 3510) {
   row.gather_has_short_indices = row.gather_counts_any_length = true;
   row.gathers_leave_their_mask = row.pattern_has_element_size = true;
   row.queues = queue_signal::mutexes;
+  row.cross_core_wait_blocks_all = false;
+  row.orders_vector_calls = row.has_cross_core_flags = row.scalar_cache_is_documented = true;
   row.system_workspace_bytes = 16 << 20;
   row.cores = 64;
   row.most_cores = 72;
@@ -292,6 +294,7 @@ constexpr architecture ascend_950(int id = 3510) {
   row.offer({api::DataCopyPad}, reals_and_integers | t::c32 | t::c64);
   row.offer({api::Fill, api::InitOutput}, {}, reals_and_integers);
   row.offer(atomics, floats | t::bf16 | t::i8 | t::i16 | t::i32);
+  row.offer_math_of(math_library::register_based);
   row.offer(high_level, {}, floats);
   row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32 | t::i64);
   row.offer({api::Broadcast}, {}, up_to_32_bits);
@@ -317,7 +320,7 @@ constexpr architecture trunc_only(int id, const char* product) {
   row.has_saturation_flags = false;
   row.system_workspace_bytes = 2 << 20;
   for (int index = 0; index < api_count; ++index) row.withdraw(static_cast<api>(index));
-  row.offer({api::Trunc}, {}, floats);
+  row.offer_math_of(math_library::trunc_only);
   row.casts = cast_generation::none;
   row.has_bf16_cast = false;
   return row;

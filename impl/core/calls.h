@@ -6,47 +6,12 @@
 #include <cstdint>
 
 #include "impl/arch/api.h"
+#include "impl/core/call_site.h"
 
 namespace ulpgate {
 
-struct call_site {
-  const char* file;
-  int line;
-  static constexpr call_site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return {file, line};
-  }
-};
-
-// By the file's name, of which each module has a copy.
-inline bool operator==(const call_site& a, const call_site& b) {
-  return a.line == b.line && __builtin_strcmp(a.file, b.file) == 0;
-}
-
-struct caller {
-  const char* name;  // Of the API function.
-  call_site site;
-};
-
 // With the vendor's numbers, which GetPosition returns.
 enum class TPosition : std::uint8_t { GM = 0, VECIN = 9, VECOUT = 10, VECCALC = 11, LCM = VECCALC, MAX = 16 };
-
-// From one pipe to another.
-enum class HardEvent : std::uint8_t {
-  MTE2_V,
-  V_MTE2,
-  MTE3_V,
-  V_MTE3,
-  V_V,
-  MTE3_MTE2,
-  MTE2_MTE3,
-  S_V,
-  V_S,
-  S_MTE2,
-  MTE2_S,
-  S_MTE3,
-  MTE3_S,
-  MAX
-};
 
 constexpr std::int32_t in_compare_register = -2;  // In place of a buffer's index, for the bits of Compare and Select.
 
@@ -63,8 +28,26 @@ struct global_view {
   std::byte* data = nullptr;
   std::int64_t first = INT64_MIN / 2;
   std::int64_t end = INT64_MAX / 2;
-  std::int64_t padding = 0;  // How many of the last bytes are the allocator's padding.
+  std::int64_t padding = 0;               // How many of the last bytes are the allocator's padding.
+  const std::byte* allocation = nullptr;  // Where it starts. Null for a bare pointer.
 };
+
+// An element that the scalar unit reads or writes, in one of the two tensors.
+struct scalar_place {
+  const local_view* local;
+  const global_view* global;
+  std::byte* data;
+  std::int64_t bytes;
+};
+
+// Only then are the three functions below needed. It is no thread_local, whose every use would check for an
+// initialiser.
+extern __thread bool scalars_are_observed;
+void load_scalar(const caller& from, const scalar_place& place, void* value);
+void store_scalar(const caller& from, const scalar_place& place, const void* value);
+// The kernel takes a C++ reference. It counts as a store if the element has changed by the next call, or else as a
+// load.
+void refer_to_scalar(const caller& from, const scalar_place& place);
 
 [[noreturn]] void report_fault(const caller& from, const char* rule);
 [[noreturn]] void report_unavailable(const call_site& site, const char* what);
@@ -72,15 +55,10 @@ struct global_view {
 
 std::int64_t block_index(const caller& from);
 std::int64_t block_count(const caller& from);
-// Blocks from `participants` on need not arrive; 0 means that all must.
-void wait_for_all_blocks(const caller& from, std::int64_t participants = 0);
-// The same in software, where each block has 32 bytes of either tensor.
-void wait_through_memory(const caller& from, const global_view& counters, const local_view& copy,
-                         std::int64_t participants);
 
 // A core has one open pipe at a time. Opening it again frees all its buffers and events.
 void open_pipe(const caller& from, int arch, void* pipe);
-void close_pipe(void* pipe) noexcept;
+void close_pipe(const caller& from, void* pipe) noexcept;
 void reset_registers(const caller& from);
 
 // Buffers. A placed tensor lies where the kernel says, and belongs to no pipe.
@@ -88,11 +66,6 @@ local_view reserve_buffer(const caller& from, TPosition position, std::int64_t b
 local_view place_tensor(const caller& from, TPosition position, std::int64_t address, std::int64_t bytes);
 local_view stack_buffer(const caller& from);
 std::int32_t& user_tag(const caller& from, const local_view& tensor);
-
-// The lowest id that is free. Only the second takes it.
-int next_event_id(const caller& from, HardEvent event);
-int take_event_id(const caller& from, HardEvent event);
-void release_event_id(const caller& from, HardEvent event, int id);
 
 struct queue_route {
   TPosition source;
@@ -109,7 +82,8 @@ local_view allocate_tensor(const caller& from, int queue);
 // A route replaces the queue's own, for this tensor.
 void enqueue_tensor(const caller& from, int queue, const local_view& tensor, const queue_route* route = nullptr);
 // The oldest, unless one is named.
-local_view dequeue_tensor(const caller& from, int queue, const local_view* named = nullptr);
+local_view dequeue_tensor(const caller& from, int queue, const local_view* named = nullptr,
+                          const queue_route* route = nullptr);
 void free_tensor(const caller& from, int queue, const local_view& tensor);
 void free_queue_events(const caller& from, int queue);
 
@@ -147,6 +121,7 @@ void copy_local(const transfer& rows, const local_view& to, const local_view& so
 
 struct global_fill {
   caller from;
+  api function;
   global_view to;
   std::int64_t count;
   const void* value;
@@ -212,6 +187,8 @@ struct vector_call {
 void run_elementwise(const vector_call& call);
 // A result without memory is the compare mask register.
 void run_compare(const vector_call& call);
+void store_compare_register(const caller& from, const local_view& result);
+void load_compare_register(const caller& from, const local_view& source);
 
 // In the first mode, every repeat reads the first repeat's bits.
 enum class SELMODE : std::uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
@@ -222,7 +199,7 @@ enum class lane_grouping : std::uint8_t { pair, block, repeat };
 // The order matters only to the extremes of whole repeats.
 void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrder order);
 // The second source is the work buffer.
-void run_total_reduction(const vector_call& call, bool with_index);
+void run_total_reduction(const vector_call& call, bool with_index = false);
 
 void run_copy(const vector_call& call);
 // Each repeat spreads eight elements over a block each.

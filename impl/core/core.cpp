@@ -55,7 +55,8 @@ std::string fault_text(const caller& from, std::string_view rule) {
   const core* state = core::running;
   const std::string place =
       state == nullptr ? "" : fmt::format(" (block {}, architecture {})", state->block_index, state->arch.id);
-  return fmt::format("{}:{}: {}: {}{}", from.site.file, from.site.line, from.name, rule, place);
+  const call_site site = located(from.site);
+  return fmt::format("{}:{}: {}: {}{}", site.file, site.line, from.name, rule, place);
 }
 
 // Whatever follows an exhausted buffer is likely its consequence.
@@ -66,37 +67,11 @@ void report_fault(const caller& from, const char* rule) {
 }
 
 void report_unavailable(const call_site& site, const char* what) {
-  throw unavailable_call(fmt::format("{}:{}: {}", site.file, site.line, what));
+  throw unavailable_call(fmt::format("{}:{}: {}", located(site).file, located(site).line, what));
 }
 
 void report_index(const caller& from, std::int64_t index, std::int64_t size) {
   fault(from, "{} is out of bounds: the tensor holds {} elements", index, size);
-}
-
-void check_tensor(const core& state, const caller& from, const char* role, const local_view& tensor, std::int64_t bytes,
-                  std::size_t alignment) {
-  if (!state.memory.contains(tensor)) fault(from, "{} is not a tensor in this core's unified buffer", role);
-  if (const std::size_t offset = state.memory.offset_of(tensor); (offset & (alignment - 1)) != 0) {
-    fault(from, "{} must be aligned to {} bytes, but starts at byte {} of the unified buffer", role, alignment, offset);
-  }
-  if (bytes > tensor.bytes) {
-    fault(from, "{} is out of bounds: the call needs {} bytes and the tensor holds {}", role, bytes, tensor.bytes);
-  }
-}
-
-void open_pipe(const caller& from, int arch, void* pipe) {
-  core& state = core::current(from);
-  if (arch != state.arch.id) fault(from, "the kernel was compiled for architecture {}", arch);
-  if (state.registers.pipe_is_open && state.registers.pipe != pipe)
-    fault(from, "only one TPipe may exist at a time; call Destroy on the other first");
-  state.memory.release_all();
-  state.queues.clear();
-  state.registers.pipe = pipe;
-  state.registers.pipe_is_open = true;
-}
-
-void close_pipe(void* pipe) noexcept {
-  if (core::running != nullptr && core::running->registers.pipe == pipe) core::running->registers.pipe_is_open = false;
 }
 
 void reset_registers(const caller& from) {

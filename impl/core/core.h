@@ -10,7 +10,9 @@
 #include "impl/arch/selection.h"
 #include "impl/core/calls.h"
 #include "impl/core/launch.h"
+#include "impl/core/observer.h"
 #include "impl/core/queues.h"
+#include "impl/core/scalar_references.h"
 #include "impl/core/unified_buffer.h"
 #include "impl/lanes/run_lanes.h"
 
@@ -69,6 +71,8 @@ struct core {
   const launch_options& options;
   instruction_trace* trace;
   core_registers registers;
+  std::vector<std::unique_ptr<observer>> observers;
+  scalar_references references;
 
   // Selects, and records, the instruction for a call.
   instruction select(const call_kind& kind) const;
@@ -78,8 +82,11 @@ struct core {
     run_lanes(step, result, sources, count);
   }
 
-  // Returns once every lower block has ended or waits at a barrier.
-  void wait_for_turn() const;
+  // For issue.h alone.
+  bool is_observed() const { return !observers.empty(); }
+  void observe_before(const issued_call& call);
+  void observe_after(const issued_call& call);
+  void observe(const caller& from, const sync_event& event);
 
   static core& current(const caller& from);
   static thread_local core* running;
@@ -92,15 +99,5 @@ template <class... Arguments>
 }
 
 std::string fault_text(const caller& from, std::string_view rule);
-
-// The tensor is in this core's buffer, starts on `alignment` bytes and holds `bytes`.
-void check_tensor(const core& state, const caller& from, const char* role, const local_view& tensor, std::int64_t bytes,
-                  std::size_t alignment = block_bytes);
-
-inline bool overlap(const std::byte* a, std::int64_t a_bytes, const std::byte* b, std::int64_t b_bytes) {
-  return a_bytes > 0 && b_bytes > 0 && a < b + b_bytes && b < a + a_bytes;
-}
-
-constexpr std::int64_t divide_up(std::int64_t value, std::int64_t divisor) { return (value + divisor - 1) / divisor; }
 
 }  // namespace ulpgate

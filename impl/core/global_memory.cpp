@@ -88,6 +88,7 @@ global_view view_global(void* data, std::int64_t bytes) {
                                    ? entry.spare_bytes
                                    : std::min<std::int64_t>(entry.spare_bytes, core::running->arch.spare_global_bytes);
     const std::int64_t aligned_end = start + entry.aligned_bytes();
+    view.allocation = view.data + start;
     view.first = std::max(view.first, start);
     // A size that ends in the last block may use the padding.
     if (view.end > aligned_end - block_bytes) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "impl/core/calls.h"
 
@@ -26,12 +27,26 @@ class unavailable_call : public std::runtime_error {
 struct device_tables;
 struct instruction_trace;
 struct lane_interceptor;
+class finding_list;
+class launch_observer;
+
+// Lets a message say "elements 8..15 of y".
+struct named_memory {
+  std::string name;
+  const void* start;  // Of its allocation.
+  std::int64_t element_bytes = 1;
+};
 
 struct launch_options {
   std::string chip;              // A SoC name such as "Ascend910B3". It must have the kernel's architecture.
   std::optional<bool> saturate;  // Half results and casts to bf16. Unset means the chip's default.
   unsigned threads = 0;          // 0 means one per processor.
   int cores = 0;                 // How many blocks can wait at SyncAll. 0 means the most that such a chip has.
+  bool auto_sync = true;         // The device compiler's --cce-auto-sync.
+  bool check_synchronisation = true;
+  finding_list* findings = nullptr;  // Takes the findings of that check, warnings too. Without it, an error is thrown.
+
+  // The rest is for ulpgate's own commands.
   const device_tables* captured = nullptr;
   instruction_trace* trace = nullptr;
   perturbation perturbed = perturbation::none;
@@ -41,6 +56,8 @@ struct launch_options {
   // A device ignores the sizes that SetGlobalBuffer and InitBuffer are given. So does this, and checks the accesses
   // against the memory that exists. An exhausted unified buffer goes into the trace.
   bool ignore_declared_sizes = false;
+  std::vector<named_memory> names;
+  std::vector<launch_observer*> observers;
 };
 
 // If blocks fail, throws what the lowest of them threw.

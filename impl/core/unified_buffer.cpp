@@ -8,8 +8,6 @@
 
 namespace ulpgate {
 
-constexpr std::size_t most_buffers = 64;
-
 void fill_with_poison(std::byte* data, std::size_t bytes) {
   // The C library's fill uses the processor's widest stores.
   static_assert(sizeof(wchar_t) == 2 * sizeof poison);
@@ -24,7 +22,7 @@ void fill_with(std::byte* data, std::int64_t bytes, const void* value, std::int6
 }
 
 void unified_buffer::restart(std::uint32_t size, std::uint32_t stack_end) {
-  blocks_.resize(std::max(blocks_.size(), size / sizeof(storage)));
+  storage_.resize(std::max(storage_.size(), size / sizeof(cache_line)));
   size_ = size;
   stack_end_ = stack_end;
   poisoned_ = 0;
@@ -33,11 +31,11 @@ void unified_buffer::restart(std::uint32_t size, std::uint32_t stack_end) {
 
 void unified_buffer::release_all() {
   top_ = 0;
-  tags_.clear();
+  buffers_.clear();
 }
 
 local_view unified_buffer::expose(std::uint32_t offset, std::uint32_t bytes, std::int32_t buffer_index) {
-  auto* base = reinterpret_cast<std::byte*>(blocks_.data());
+  auto* base = reinterpret_cast<std::byte*>(storage_.data());
   if (offset + bytes > poisoned_) {
     fill_with_poison(base + poisoned_, offset + bytes - poisoned_);
     poisoned_ = offset + bytes;
@@ -49,7 +47,7 @@ local_view unified_buffer::reserve(const caller& from, std::int64_t bytes) {
   const core& state = core::current(from);
   const bool tolerant = state.options.ignore_declared_sizes && state.trace != nullptr;
   if (bytes < (tolerant ? 0 : 1)) fault(from, "a buffer's length must be positive, not {}", bytes);
-  if (tags_.size() == most_buffers) fault(from, "buffers are exhausted: a pipe has at most {}", most_buffers);
+  if (buffers_.size() == most_buffers) fault(from, "buffers are exhausted: a pipe has at most {}", most_buffers);
   if (bytes > size_ - top_) {
     const std::string rule = fmt::format(
         "the unified buffer is exhausted: {} bytes are asked for, and {} of {} are left", bytes, size_ - top_, size_);
@@ -58,8 +56,8 @@ local_view unified_buffer::reserve(const caller& from, std::int64_t bytes) {
     bytes = size_ - top_;
   }
   const auto rounded = static_cast<std::uint32_t>(divide_up(bytes, block_bytes) * block_bytes);
-  const local_view buffer = expose(top_, rounded, static_cast<std::int32_t>(tags_.size()));
-  tags_.push_back(-1);
+  const local_view buffer = expose(top_, rounded, static_cast<std::int32_t>(buffers_.size()));
+  buffers_.push_back({buffer, from.site});
   top_ += rounded;
   return buffer;
 }
@@ -78,9 +76,15 @@ local_view unified_buffer::held_part(std::uint32_t offset, std::uint32_t bytes) 
   return offset >= poisoned_ ? local_view{} : expose(offset, std::min(bytes, poisoned_ - offset), -1);
 }
 
+const reserved_buffer* unified_buffer::buffer_at(const std::byte* address) const {
+  const auto found = std::ranges::find_if(
+      buffers_, [&](const reserved_buffer& each) { return address < each.whole.data + each.whole.bytes; });
+  return found == buffers_.end() ? nullptr : &*found;
+}
+
 std::int32_t& unified_buffer::tag_of(const caller& from, const local_view& tensor) {
-  if (tensor.buffer < 0 || tensor.buffer >= std::ssize(tags_)) fault(from, "only a tensor of a pipe has a tag");
-  return tags_[tensor.buffer];
+  if (tensor.buffer < 0 || tensor.buffer >= std::ssize(buffers_)) fault(from, "only a tensor of a pipe has a tag");
+  return buffers_[tensor.buffer].tag;
 }
 
 local_view unified_buffer::stack(const caller& from) {

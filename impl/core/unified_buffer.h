@@ -14,6 +14,14 @@ constexpr std::uint16_t poison = 0x7fd5;
 void fill_with_poison(std::byte* data, std::size_t bytes);
 void fill_with(std::byte* data, std::int64_t bytes, const void* value, std::int64_t element_bytes);
 
+constexpr std::size_t most_buffers = 64;
+
+struct reserved_buffer {
+  local_view whole;
+  call_site site;  // Of its InitBuffer.
+  std::int32_t tag = -1;
+};
+
 class unified_buffer {
  public:
   // Starts a block: nothing is allocated and nothing has been written.
@@ -26,7 +34,7 @@ class unified_buffer {
     return offset <= poisoned_ && tensor.bytes <= poisoned_ - offset;
   }
   std::size_t offset_of(const local_view& tensor) const {
-    return reinterpret_cast<std::uintptr_t>(tensor.data) - reinterpret_cast<std::uintptr_t>(blocks_.data());
+    return reinterpret_cast<std::uintptr_t>(tensor.data) - reinterpret_cast<std::uintptr_t>(storage_.data());
   }
 
   local_view reserve(const caller& from, std::int64_t bytes);
@@ -35,17 +43,20 @@ class unified_buffer {
   // What the kernel holds of these bytes, if it has reached them at all.
   local_view held_part(std::uint32_t offset, std::uint32_t bytes);
   bool is_reserved(std::uint32_t offset) const { return offset < top_; }
+  // Null for a static tensor or the stack.
+  const reserved_buffer* buffer_at(const std::byte* address) const;
+  local_view whole() { return {reinterpret_cast<std::byte*>(storage_.data()), size_, size_}; }
   std::int32_t& tag_of(const caller& from, const local_view& tensor);
 
  private:
-  struct alignas(64) storage {
+  struct alignas(64) cache_line {
     std::byte bytes[64];
   };
 
   local_view expose(std::uint32_t offset, std::uint32_t bytes, std::int32_t buffer_index);
 
-  std::vector<storage> blocks_;
-  std::vector<std::int32_t> tags_;  // One for each buffer.
+  std::vector<cache_line> storage_;
+  std::vector<reserved_buffer> buffers_;
   std::uint32_t size_ = 0;
   std::uint32_t stack_end_ = 0;
   std::uint32_t top_ = 0;

@@ -30,16 +30,17 @@ void run_broadcast(const broadcast_call& call) {
     if (sizes.smallest != 0) scratch = scratch_or_stack(state, call.from, call.scratch, sizes.smallest);
     scratch.bytes = std::min(scratch.bytes, sizes.largest);
   }
-  check_tensors(state, call.from,
-                {{"dstLocal", &call.result, rows * columns * size},
-                 {"sharedTmpBuffer", scratch.bytes != 0 ? &scratch : nullptr, scratch.bytes}},
-                {{"srcLocal", &call.source, source_count * size}});
-  if (scratch.bytes != 0) fill_with_poison(scratch.data, scratch.bytes);
-  for (std::int64_t row = 0; row < rows; ++row) {
-    const std::byte* values = call.source.data + (source_rows == 1 ? 0 : row) * source_columns * size;
-    state.run(state.select({api::Copy, call.type, call.type}), call.result.data + row * columns * size,
-              {{{values, source_columns == 1}}}, columns);
-  }
+  issue_sequence(state, call.from,
+                 {writes("dstLocal", &call.result, rows * columns * size), scratch_access(scratch),
+                  reads("srcLocal", &call.source, source_count * size).disjoint()},
+                 [&] {
+                   if (scratch.bytes != 0) fill_with_poison(scratch.data, scratch.bytes);
+                   for (std::int64_t row = 0; row < rows; ++row) {
+                     const std::byte* values = call.source.data + (source_rows == 1 ? 0 : row) * source_columns * size;
+                     state.run(state.select({api::Copy, call.type, call.type}), call.result.data + row * columns * size,
+                               {{{values, source_columns == 1}}}, columns);
+                   }
+                 });
   finish_sequence(state);
 }
 

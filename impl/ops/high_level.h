@@ -18,8 +18,10 @@ struct math_options {
 struct math_recipe;
 using math_function = math_recipe(const architecture& arch, const math_options& options);
 namespace recipes {
-math_function Trunc, Floor, Ceil, Round, Sign, Log, Tanh, Sigmoid, Silu, Sin, Cos, Erf, Gelu;
-}
+#define ULPGATE_DECLARE_RECIPE(name, ...) math_function name;
+ULPGATE_FOR_EACH_MATH_FUNCTION(ULPGATE_DECLARE_RECIPE)
+#undef ULPGATE_DECLARE_RECIPE
+}  // namespace recipes
 
 struct math_call {
   caller from;

@@ -39,8 +39,6 @@ void progress(core& state, const vector_call& call) {
   constexpr int per_repeat = repeat_bytes / sizeof(T);
   const mask_register before = state.registers.mask;
   lane_plan plan = plan_lanes(state, call);
-  const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
-  check_tensor(state, call.from, "dst", call.result.tensor, result.reach(plan));
   const T first = *static_cast<const T*>(call.sources[0].scalar);
   const T difference = *static_cast<const T*>(call.sources[1].scalar);
   if (static_cast<float>(difference) < 0) fault(call.from, "diffValue must not be negative");
@@ -50,6 +48,7 @@ void progress(core& state, const vector_call& call) {
       plan = counted_plan(divide_up(call.lanes.count, per_block) * per_block, per_repeat);
     leave_mask_of_last_step(state, call, plan, before);
   }
+  const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
   const instruction add = state.select({api::Add, call.kind.type, call.kind.type});
   const auto advance = [&](T* to, const T* from, int lanes) {
     const T step = term(T{0}, difference, lanes);
@@ -65,10 +64,22 @@ void progress(core& state, const vector_call& call) {
     for (int lane = computed; lane < per_repeat; lane += per_block)
       advance(terms + lane, terms + lane - per_block, per_block);
   }
-  for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
-    result.scatter(plan, repeat, 1, reinterpret_cast<const std::byte*>(terms));
-    advance(terms, terms, per_repeat);
+  local_view tensor = call.result.tensor;
+  if (shares_mask_register(state) && call.kind.function == api::ArithProgression &&
+      call.lanes.count * sizeof(T) <= tensor.bytes)
+    tensor.bytes = tensor.capacity;
+  // The scalar unit writes the first block, and the vector pipe waits for it.
+  if (shares_mask_register(state) && call.kind.function == api::CreateVecIndex) {
+    issue(state, call.from, pipe_id::scalar,
+          {writes("dst", &tensor, std::min<std::int64_t>(result.extent(), block_bytes))}, [] {});
+    order_pipes(state, call.from, pipe_id::scalar, pipe_id::vector);
   }
+  issue_sequence(state, call.from, {writes("dst", &tensor, result)}, [&] {
+    for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
+      result.scatter(repeat, 1, reinterpret_cast<const std::byte*>(terms));
+      advance(terms, terms, per_repeat);
+    }
+  });
 }
 
 }  // namespace

@@ -30,27 +30,29 @@ void run_math(const math_call& call) {
   const dtype type = call.options.type;
   const auto size = static_cast<std::uint32_t>(size_of(type));
   const std::int64_t bytes = call.count * size;
-  const bool is_in_place = call.source.data == call.result.data && !(recipe.rereads_source && works_in_memory(state));
+  const bool works_in_place = !(recipe.rereads_source && works_in_memory(state));
+  const bool changes_source = recipe.left_in_source != nullptr && works_in_memory(state);
   const bool uses_buffer = recipe.temporaries != 0 && works_in_memory(state);
   const local_view buffer =
       uses_buffer ? scratch_or_stack(state, call.from, call.scratch, recipe.temporaries * recipe.least_piece * size)
                   : local_view{};
-  if (call.scratch != nullptr) check_tensor(state, call.from, "sharedTmpBuffer", *call.scratch, 0);
-  check_tensor(state, call.from, "srcTensor", call.source, bytes);
-  check_tensors(
-      state, call.from,
-      {{"dstTensor", &call.result, bytes}, {"sharedTmpBuffer", uses_buffer ? &buffer : nullptr, buffer.bytes}},
-      {{"srcTensor", is_in_place ? nullptr : &call.source, bytes}});
-
-  if (recipe.rounding) {
-    instruction step = state.select({.function = api::Cast, .type = type, .source = type, .mode = *recipe.rounding});
-    step.saturate = false;  // Truncate passes infinities and NaNs in either mode.
-    return state.run(step, call.result.data, {{{call.source.data}}}, call.count);
-  }
-  run_in_pieces(state, call, recipe);
-  if (uses_buffer && recipe.writes_buffer)
-    fill_with_poison(buffer.data, std::min<std::int64_t>(buffer.bytes, call.count * 4));
-  finish_sequence(state);
+  issue_sequence(state, call.from,
+                 {reads("sharedTmpBuffer", call.scratch, 0), writes("dstTensor", &call.result, bytes),
+                  recipe.writes_buffer ? scratch_access(buffer) : unused_scratch(buffer),
+                  reads("srcTensor", &call.source, bytes).disjoint(works_in_place ? &call.result : nullptr),
+                  writes("srcTensor", changes_source ? &call.source : nullptr, bytes)},
+                 [&] {
+                   if (recipe.rounding) {
+                     instruction step =
+                         state.select({.function = api::Cast, .type = type, .source = type, .mode = *recipe.rounding});
+                     step.saturate = false;  // Truncate passes infinities and NaNs in either mode.
+                     return state.run(step, call.result.data, {{{call.source.data}}}, call.count);
+                   }
+                   run_in_pieces(state, call, recipe);
+                   if (uses_buffer && recipe.writes_buffer)
+                     fill_with_poison(buffer.data, std::min<std::int64_t>(buffer.bytes, call.count * 4));
+                   finish_sequence(state);
+                 });
 }
 
 }  // namespace ulpgate

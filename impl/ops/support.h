@@ -1,4 +1,4 @@
-// What the high-level functions share: checks on whole tensors, and float arithmetic on lanes.
+// What the high-level functions share: their buffers, their place among the other calls, and float arithmetic on lanes.
 #pragma once
 
 #include <initializer_list>
@@ -7,29 +7,6 @@
 #include "impl/vector/addressing.h"
 
 namespace ulpgate {
-
-struct used_tensor {
-  const char* role;
-  const local_view* tensor;  // Null if the call has none.
-  std::int64_t bytes;
-};
-
-// Each tensor holds its bytes, and nothing that is written overlaps anything else, even in part.
-inline void check_tensors(const core& state, const caller& from, std::initializer_list<used_tensor> written,
-                          std::initializer_list<used_tensor> read) {
-  for (const auto& list : {written, read}) {
-    for (const used_tensor& entry : list) {
-      if (entry.tensor == nullptr) continue;
-      check_tensor(state, from, entry.role, *entry.tensor, entry.bytes);
-      for (const used_tensor& target : written) {
-        if (&target == &entry) break;
-        if (target.tensor != nullptr && overlap(target.tensor->data, target.bytes, entry.tensor->data, entry.bytes)) {
-          fault(from, "{} and {} must not overlap", target.role, entry.role);
-        }
-      }
-    }
-  }
-}
 
 inline local_view scratch_or_stack(core& state, const caller& from, const local_view* given,
                                    std::uint32_t least_bytes) {
@@ -41,6 +18,26 @@ inline local_view scratch_or_stack(core& state, const caller& from, const local_
 }
 
 inline bool works_in_memory(const core& state) { return state.arch.library == workplace::memory; }
+
+// A function's many steps count as one call over all its tensors. Their ends vary, so a barrier is assumed on each
+// side.
+template <class Body>
+void issue_sequence(core& state, const caller& from, std::initializer_list<access> accesses, Body body) {
+  order_pipes(state, from, pipe_id::vector, pipe_id::vector);
+  issue(state, from, pipe_id::vector, accesses, body);
+  order_pipes(state, from, pipe_id::vector, pipe_id::vector);
+}
+
+// An empty one is left out.
+inline access scratch_access(const local_view& scratch) {
+  return overwrites("sharedTmpBuffer", scratch.bytes != 0 ? &scratch : nullptr, scratch.bytes).disjoint();
+}
+
+// The library takes a buffer that must overlap no result, and does not touch it.
+inline access unused_scratch(const local_view& scratch) {
+  static const range_list nothing;
+  return reads("sharedTmpBuffer", scratch.bytes != 0 ? &scratch : nullptr, {nothing, scratch.bytes}).disjoint();
+}
 
 inline void finish_sequence(core& state) {
   if (shares_mask_register(state)) leave_mask(state, mask_left::reset);

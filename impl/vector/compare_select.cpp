@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstring>
 #include <optional>
-#include <span>
 
 #include "impl/vector/addressing.h"
 
@@ -12,19 +11,18 @@ namespace {
 // The two operands that hold values. A counted call reads them in place, and any other a repeat at a time.
 class value_operands {
  public:
-  value_operands(const core& state, const vector_call& call, const lane_plan& plan, std::int64_t result_bytes)
-      : call_(call), plan_(plan) {
+  value_operands(const vector_call& call, const lane_plan& plan) : call_(call) {
     for (int index = 0; index < 2; ++index) {
-      const operand& given = call.sources[index];
-      if (given.scalar != nullptr) continue;
-      const char* role = index == 0 ? "src0" : "src1";
-      const std::int64_t reach = walks_[index].emplace(given, call.kind.source, plan, call.lanes.form).reach(plan);
-      check_tensor(state, call.from, role, given.tensor, reach);
-      if (is_counted() && given.tensor.data != call.result.tensor.data &&
-          overlap(call.result.tensor.data, result_bytes, given.tensor.data, reach)) {
-        fault(call.from, "dst and {} overlap in part; they must coincide or be disjoint", role);
-      }
+      if (call.sources[index].scalar == nullptr)
+        walks_[index].emplace(call.sources[index], call.kind.source, plan, call.lanes.form);
     }
+  }
+
+  access read(int index) const {
+    const char* role = index == 0 ? "src0" : "src1";
+    if (!walks_[index]) return reads(role, nullptr, 0);
+    const access operand = reads(role, &call_.sources[index].tensor, *walks_[index]);
+    return is_counted() ? operand.disjoint(&call_.result.tensor) : operand;
   }
 
   bool is_counted() const { return call_.lanes.form == call_form::count; }
@@ -34,7 +32,7 @@ class value_operands {
     for (int index = 0; index < 2; ++index) {
       lanes[index] = {call_.sources[index].scalar, true};
       if (!walks_[index]) continue;
-      if (!is_counted()) walks_[index]->gather(plan_, repeat, 1, staged_[index]);
+      if (!is_counted()) walks_[index]->gather(repeat, 1, staged_[index]);
       lanes[index] = {is_counted() ? walks_[index]->block(repeat, 0) : staged_[index]};
     }
     return lanes;
@@ -42,7 +40,6 @@ class value_operands {
 
  private:
   const vector_call& call_;
-  const lane_plan& plan_;
   std::optional<strided_lanes> walks_[2];
   alignas(64) std::byte staged_[2][repeat_bytes]{};
 };
@@ -66,24 +63,27 @@ lane_plan plan_comparison(core& state, const vector_call& call) {
   return state.arch.compare_ignores_mask && !counted ? whole_repeats : plan;
 }
 
+constexpr std::int64_t compare_register_bytes = 16;
+
+const local_view* unless_register(const local_view& bits) {
+  return bits.buffer == in_compare_register ? nullptr : &bits;
+}
+
 // The instruction finds its scalar, or the address of its bits, in the compare register. The library gets them there
 // through a fixed place of the unified buffer, whatever the kernel keeps in it.
-void load_compare_register(core& state, const vector_call& call, SELMODE mode) {
-  const local_view& bits = call.sources[2].tensor;
-  const std::span<std::byte, 16> loaded(state.registers.compare_mask, 16);
-  if (mode == SELMODE::VSEL_CMPMASK_SPR) {
-    std::memcpy(loaded.data(), bits.data, std::min<std::size_t>(loaded.size(), bits.capacity));
-    return;
-  }
-  const auto address = static_cast<std::uint32_t>(state.memory.offset_of(bits));
+void stage_select(core& state, const vector_call& call, SELMODE mode) {
+  const auto address = static_cast<std::uint32_t>(state.memory.offset_of(call.sources[2].tensor));
   const bool has_scalar = mode == SELMODE::VSEL_TENSOR_SCALAR_MODE;
   const void* value = has_scalar ? call.sources[1].scalar : &address;
   const auto size = static_cast<std::uint32_t>(has_scalar ? size_of(call.kind.type) : sizeof address);
   const local_view staged = state.memory.held_part(state.arch.staging_offset, 32 * size);
-  fill_with(staged.data, staged.bytes, value, size);
-  fill_with(loaded.data(), loaded.size(), value, size);
+  issue(state, call.from, pipe_id::vector,
+        {writes("the staging place", staged.bytes != 0 ? &staged : nullptr, staged.bytes)},
+        [&] { fill_with(staged.data, staged.bytes, value, size); });
+  order_pipes(state, call.from, pipe_id::vector, pipe_id::vector);
+  fill_with(state.registers.compare_mask, compare_register_bytes, value, size);
   if (state.trace != nullptr && state.memory.is_reserved(state.arch.staging_offset))
-    state.trace->add_staging(call.from.site);
+    state.trace->add_staging(located(call.from.site));
 }
 
 }  // namespace
@@ -97,19 +97,32 @@ void run_compare(const vector_call& call) {
   const std::int64_t bytes_per_repeat = plan.lanes_per_repeat / 8;
   const std::int64_t bytes = counted ? divide_up(call.lanes.count, 8) : plan.repeats * bytes_per_repeat;
   std::byte* bits = call.result.tensor.data;
-  if (call.result.tensor.buffer != in_compare_register)
-    check_tensor(state, call.from, "dst", call.result.tensor, bytes);
-  value_operands values(state, call, plan, bytes);
+  value_operands values(call, plan);
   const instruction step = state.select(call.kind);
-  if (counted) return state.run(step, bits, values.from_repeat(0), call.lanes.count);
+  issue(state, call.from, pipe_id::vector,
+        {writes("dst", unless_register(call.result.tensor), bytes), values.read(0), values.read(1)}, [&] {
+          if (counted) return state.run(step, bits, values.from_repeat(0), call.lanes.count);
+          for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
+            lane_mask found;
+            state.run(step, found.words.data(), values.from_repeat(repeat), plan.lanes_per_repeat);
+            for (std::size_t word = 0; word < found.words.size(); ++word)
+              found.words[word] &= plan.mask_of(repeat).words[word];
+            std::memcpy(bits != nullptr ? bits + repeat * bytes_per_repeat : state.registers.compare_mask,
+                        found.words.data(), bytes_per_repeat);
+          }
+        });
+}
 
-  for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
-    lane_mask found;
-    state.run(step, found.words.data(), values.from_repeat(repeat), plan.lanes_per_repeat);
-    for (std::size_t word = 0; word < found.words.size(); ++word) found.words[word] &= plan.mask_of(repeat).words[word];
-    std::memcpy(bits != nullptr ? bits + repeat * bytes_per_repeat : state.registers.compare_mask, found.words.data(),
-                bytes_per_repeat);
-  }
+void store_compare_register(const caller& from, const local_view& result) {
+  core& state = core::current(from);
+  issue(state, from, pipe_id::vector, {writes("dst", &result, compare_register_bytes).aligned_to(1)},
+        [&] { std::memcpy(result.data, state.registers.compare_mask, compare_register_bytes); });
+}
+
+void load_compare_register(const caller& from, const local_view& source) {
+  core& state = core::current(from);
+  issue(state, from, pipe_id::vector, {reads("src", &source, compare_register_bytes).aligned_to(1)},
+        [&] { std::memcpy(state.registers.compare_mask, source.data, compare_register_bytes); });
 }
 
 void run_select(const vector_call& call, SELMODE mode) {
@@ -123,30 +136,34 @@ void run_select(const vector_call& call, SELMODE mode) {
       plan.last != plan.most)
     leave_mask(state, mask_left::all_lanes);
   const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
-  const std::int64_t reach = result.reach(plan);
-  check_tensor(state, call.from, "dst", call.result.tensor, reach);
-  value_operands values(state, call, plan, reach);
-
+  value_operands values(call, plan);
   const local_view& mask = call.sources[2].tensor;
   const std::int64_t count = plan.lane_count();
   const std::int64_t mask_bytes =
       divide_up(one_repeat_of_bits ? std::min<std::int64_t>(plan.lanes_per_repeat, count) : count, 8);
-  if (mask.buffer != in_compare_register) check_tensor(state, call.from, "selMask", mask, mask_bytes);
-  if (overlap(call.result.tensor.data, reach, mask.data, mask_bytes)) fault(call.from, "dst and selMask overlap");
   // Only the forms that take no mask leave the registers to the kernel.
-  if (call.lanes.set_mask && shares_mask_register(state)) load_compare_register(state, call, mode);
+  const bool loads_register = call.lanes.set_mask && shares_mask_register(state);
+  if (loads_register && !one_repeat_of_bits) stage_select(state, call, mode);
   const std::byte* bits = mask.data != nullptr ? mask.data : state.registers.compare_mask;
 
   const instruction step = state.select(call.kind);
   const bool at_once = values.is_counted() && !one_repeat_of_bits;
-  for (std::int64_t repeat = 0; repeat < (at_once ? 1 : plan.repeats); ++repeat) {
-    lane_sources lanes = values.from_repeat(repeat);
-    lanes[2] = {bits + (one_repeat_of_bits ? 0 : repeat * plan.lanes_per_repeat / 8)};
-    if (at_once) return state.run(step, call.result.tensor.data, lanes, count);
-    alignas(64) std::byte chosen[repeat_bytes] = {};
-    state.run(step, chosen, lanes, plan.mask_of(repeat).end());
-    result.scatter(plan, repeat, 1, chosen);
-  }
+  issue(state, call.from, pipe_id::vector,
+        {writes("dst", &call.result.tensor, result), values.read(0), values.read(1),
+         reads("selMask", unless_register(mask), mask_bytes).disjoint()},
+        [&] {
+          if (loads_register && one_repeat_of_bits)
+            std::memcpy(state.registers.compare_mask, bits,
+                        std::min<std::size_t>(compare_register_bytes, mask.capacity));
+          for (std::int64_t repeat = 0; repeat < (at_once ? 1 : plan.repeats); ++repeat) {
+            lane_sources lanes = values.from_repeat(repeat);
+            lanes[2] = {bits + (one_repeat_of_bits ? 0 : repeat * plan.lanes_per_repeat / 8)};
+            if (at_once) return state.run(step, call.result.tensor.data, lanes, count);
+            alignas(64) std::byte chosen[repeat_bytes] = {};
+            state.run(step, chosen, lanes, plan.mask_of(repeat).end());
+            result.scatter(repeat, 1, chosen);
+          }
+        });
 }
 
 }  // namespace ulpgate

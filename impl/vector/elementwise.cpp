@@ -1,7 +1,6 @@
 // Element-wise calls at both levels: checks, then the lanes.
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "impl/arch/casts.h"
@@ -31,42 +30,9 @@ bool may_read_earlier_results(const vector_call& call, int source) {
          (call.result.repeat_stride == 0 || call.sources[1].repeat_stride == 0);
 }
 
-// Within a repeat a source coincides with the result or misses it, and no repeat reads what an earlier one wrote.
-void check_overlap(const vector_call& call, int index, const lane_plan& plan, const strided_lanes& result,
-                   const strided_lanes& source) {
-  std::unordered_map<const std::byte*, std::uint32_t> written;
-  for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
-    const lane_mask& mask = plan.mask_of(repeat);
-    bool coincides = result.blocks() <= source.blocks();  // A narrowing cast may start where its source does.
-    for (int block = 0; block < result.blocks(); ++block) {
-      coincides = coincides &&
-                  (result.active_lanes(mask, block) == 0 || result.block(repeat, block) == source.block(repeat, block));
-    }
-    // The vendor's own operators widen in place, from a source that the result only just catches up with.
-    const auto growth = std::int64_t{mask.end()} * (size_of(call.kind.type) - size_of(call.kind.source));
-    if (call.kind.function == api::Cast && result.blocks() > source.blocks() && call.result.block_stride == 1 &&
-        call.sources[index].block_stride == 1) {
-      coincides = source.block(repeat, 0) - result.block(repeat, 0) >= static_cast<std::int64_t>(growth);
-    }
-    for (int block = 0; block < source.blocks(); ++block) {
-      const std::uint32_t read = source.active_bytes(mask, block);
-      if (read == 0) continue;
-      const std::byte* place = source.block(repeat, block);
-      if ((written[place] & read) != 0 && !may_read_earlier_results(call, index)) {
-        fault(call.from, "dst and {} overlap: repeat {} reads what an earlier repeat wrote", role_of(call, index),
-              repeat);
-      }
-      for (int other = 0; other < result.blocks() && !coincides; ++other) {
-        if ((result.active_bytes(mask, other) & read) != 0 && result.block(repeat, other) == place) {
-          fault(call.from, "dst and {} overlap in part within repeat {}; they must coincide or be disjoint",
-                role_of(call, index), repeat);
-        }
-      }
-    }
-    for (int block = 0; block < result.blocks(); ++block) {
-      if (const std::uint32_t bytes = result.active_bytes(mask, block)) written[result.block(repeat, block)] |= bytes;
-    }
-  }
+overlap_rule overlap_rule_of(const vector_call& call, int source) {
+  if (call.kind.function == api::Cast) return overlap_rule::casting;
+  return may_read_earlier_results(call, source) ? overlap_rule::accumulating : overlap_rule::by_repeats;
 }
 
 using source_lanes = std::array<std::optional<strided_lanes>, 3>;
@@ -83,64 +49,84 @@ void run_repeats(const core& state, const instruction& step, const vector_call& 
     for (std::size_t index = 0; index < lanes.size(); ++index) {
       const void* scalar = call.sources[index].scalar;
       lanes[index] = sources[index] ? lane_source{staged[index]} : lane_source{scalar, scalar != nullptr};
-      if (sources[index]) sources[index]->gather(plan, first, count, staged[index]);
+      if (sources[index]) sources[index]->gather(first, count, staged[index]);
     }
     state.run(step, staged[3], lanes, count * plan.lanes_per_repeat);
-    result.scatter(plan, first, count, staged[3]);
+    result.scatter(first, count, staged[3]);
   }
 }
+
+lane_source lanes_of(const operand& given) {
+  return {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
+}
+
+// The result and the sources that are tensors.
+class operand_list {
+ public:
+  operand_list() {}  // It leaves the entries unset, to keep short calls quick.
+
+  void add(const access& operand) { std::construct_at(&entries_[size_++], operand); }
+  std::span<const access> all() const { return {entries_, size_}; }
+
+ private:
+  union {
+    access entries_[4];
+  };
+  std::size_t size_ = 0;
+};
 
 void run_planned(core& state, const instruction& step, const vector_call& call) {
   const lane_plan plan = plan_lanes(state, call);
   const strided_lanes result(call.result, call.kind.type, plan, call.lanes.form);
-  const std::int64_t result_reach = result.reach(plan);
-  check_tensor(state, call.from, "dst", call.result.tensor, result_reach);
-  if (call.result.block_stride == 0 && plan.mask_of(0).end() > result.lanes_per_block()) {
+  if (call.result.block_stride == 0 && plan.mask_of(0).end() > result.lanes_per_block())
     fault(call.from, "a block stride of 0 is undefined for dst");
-  }
+  operand_list operands;
+  operands.add(writes("dst", &call.result.tensor, result));
 
   source_lanes sources;
   lane_sources lanes{};
-  bool contiguous = plan.is_prefix() && result.is_contiguous(plan);
+  bool contiguous = plan.is_prefix() && result.is_contiguous();
   bool independent = true;
   for (int index = 0; index < call.source_count; ++index) {
     const operand& given = call.sources[index];
-    lanes[index] = {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
+    lanes[index] = lanes_of(given);
     if (given.scalar != nullptr) continue;
     const strided_lanes& source = sources[index].emplace(given, source_type(step, index), plan, call.lanes.form);
-    const std::int64_t reach = source.reach(plan);
-    check_tensor(state, call.from, role_of(call, index), given.tensor, reach);
-    contiguous = contiguous && source.is_contiguous(plan);
-    if (!overlap(call.result.tensor.data, result_reach, given.tensor.data, reach)) continue;
+    access read = reads(role_of(call, index), &given.tensor, source);
     const bool in_place = given.tensor.data == call.result.tensor.data && source.blocks() == result.blocks() &&
                           given.block_stride == 1 && call.result.block_stride == 1 &&
                           given.repeat_stride == call.result.repeat_stride && given.repeat_stride >= result.blocks();
-    if (in_place) continue;
-    check_overlap(call, index, plan, result, source);
-    independent = false;
+    if (!in_place && read.extent().overlaps(operands.all()[0].extent())) {
+      read.overlap = overlap_rule_of(call, index);
+      independent = false;
+    }
+    operands.add(read);
+    contiguous = contiguous && source.is_contiguous();
   }
-  if (contiguous && independent) return state.run(step, call.result.tensor.data, lanes, plan.lane_count());
-  run_repeats(state, step, call, plan, result, sources, independent);
+  issue(state, {call.from, pipe_id::vector, operands.all()}, [&] {
+    if (contiguous && independent) return state.run(step, call.result.tensor.data, lanes, plan.lane_count());
+    run_repeats(state, step, call, plan, result, sources, independent);
+  });
 }
 
 // The common case, without building a plan. False if the operands overlap other than in place.
 bool run_counted(core& state, const instruction& step, const vector_call& call) {
   const std::int64_t count = call.lanes.count;
-  const auto result_bytes = static_cast<std::int64_t>(count * size_of(call.kind.type));
-  check_tensor(state, call.from, "dst", call.result.tensor, result_bytes);
   std::byte* result = call.result.tensor.data;
+  const byte_range written{result, result + count * size_of(call.kind.type)};
+  operand_list operands;
+  operands.add(writes("dst", &call.result.tensor, written.size()));
   lane_sources lanes{};
   for (int index = 0; index < call.source_count; ++index) {
     const operand& given = call.sources[index];
-    lanes[index] = {given.scalar != nullptr ? given.scalar : given.tensor.data, given.scalar != nullptr};
+    lanes[index] = lanes_of(given);
     if (given.scalar != nullptr) continue;
-    const auto source_bytes = static_cast<std::int64_t>(count * size_of(source_type(step, index)));
-    check_tensor(state, call.from, role_of(call, index), given.tensor, source_bytes);
-    const bool in_place = given.tensor.data == result && result_bytes == source_bytes;
-    if (!in_place && overlap(result, result_bytes, given.tensor.data, source_bytes)) return false;
+    const byte_range read{given.tensor.data, given.tensor.data + count * size_of(source_type(step, index))};
+    if (read.overlaps(written) && (read.first != written.first || read.end != written.end)) return false;
+    operands.add(reads(role_of(call, index), &given.tensor, read.size()));
   }
   leave_mask(state, state.arch.count_leaves, count, lanes_per_repeat(call.kind));
-  state.run(step, result, lanes, count);
+  issue(state, {call.from, pipe_id::vector, operands.all()}, [&] { state.run(step, result, lanes, count); });
   return true;
 }
 
@@ -155,8 +141,9 @@ void check_cast_mode(const core& state, const vector_call& call) {
 rounding mode_of_cast(const core& state, const call_site& site, const instruction& cast) {
   using enum rounding;
   if (!enum_set<rounding>{down, up, toward_zero, nearest_away}.has(cast.mode) || !narrows(cast)) return cast.mode;
-  if (state.trace != nullptr) state.trace->add(narrowing_cast{site, cast.mode});
-  return state.options.nearest_cast_at == site ? nearest_even : cast.mode;
+  if (state.trace == nullptr) return cast.mode;
+  state.trace->add(narrowing_cast{located(site), cast.mode});
+  return state.options.nearest_cast_at == located(site) ? nearest_even : cast.mode;
 }
 
 void check_shift(const core& state, const vector_call& call) {

@@ -28,15 +28,18 @@ void fill_neutral(const call_kind& kind, std::byte* lanes, std::int64_t count) {
     std::memcpy(lanes + lane * size_of(kind.type), &bits, size_of(kind.type));
 }
 
-std::vector<std::byte> gather_repeats(const core& state, const vector_call& call, const lane_plan& plan) {
+strided_lanes reduced_lanes(const vector_call& call, const lane_plan& plan) {
   const operand& given = call.sources[0];
   if (given.block_stride < 0 || given.repeat_stride < 0 || call.result.repeat_stride < 0) {
     fault(call.from, "strides must not be negative");
   }
-  const strided_lanes source(given, call.kind.source, plan, call.lanes.form);
-  check_tensor(state, call.from, "src", given.tensor, source.reach(plan));
+  return {given, call.kind.source, plan, call.lanes.form};
+}
+
+std::vector<std::byte> gather_repeats(const vector_call& call, const strided_lanes& source) {
+  const lane_plan& plan = source.plan();
   std::vector<std::byte> lanes(plan.repeats * repeat_bytes);
-  if (plan.repeats != 0) source.gather(plan, 0, plan.repeats, lanes.data());
+  if (plan.repeats != 0) source.gather(0, plan.repeats, lanes.data());
   for (std::int64_t repeat = 0; repeat < plan.repeats && call.kind.function != api::ReduceSum; ++repeat) {
     const lane_mask& mask = plan.mask_of(repeat);
     if (mask == lane_mask::first(plan.lanes_per_repeat)) continue;

@@ -20,8 +20,9 @@ inline void reduce_trees(const core& state, const instruction& join, void* lanes
 std::uint64_t neutral_bits(const call_kind& kind);
 void fill_neutral(const call_kind& kind, std::byte* lanes, std::int64_t count);
 
+strided_lanes reduced_lanes(const vector_call& call, const lane_plan& plan);
 // The source's repeats, one after another.
-std::vector<std::byte> gather_repeats(const core& state, const vector_call& call, const lane_plan& plan);
+std::vector<std::byte> gather_repeats(const vector_call& call, const strided_lanes& source);
 
 struct lane_position {
   std::int64_t repeat = 0;

@@ -164,31 +164,37 @@ void run_total_reduction(const vector_call& call, bool with_index) {
   if (runs_rounds && by_count) state.registers.mask = before;
   if (runs_rounds) leave_mask_of_rounds(state, call, plan, with_index);
 
-  std::vector<std::byte> lanes = gather_repeats(state, call, plan);
-  const std::vector<std::byte> unreduced = with_index ? lanes : std::vector<std::byte>();
+  const strided_lanes source = reduced_lanes(call, plan);
   const auto size = static_cast<std::int64_t>(size_of(call.kind.type));
-  local_view work = call.sources[1].tensor;
   const std::int64_t work_bytes = in_sequence ? 0 : size * work_elements(state, call, plan, with_index);
-  check_tensor(state, call.from, "dst", call.result.tensor, with_index ? 2 * size : size, size);
-  check_tensor(state, call.from, "sharedTmpBuffer", work, work_bytes, size);
-  work.bytes = static_cast<std::uint32_t>(work_bytes);
   const bool has_starting_value = !sums && !in_memory;
-  if (plan.repeats == 0 && !has_starting_value) return;
+  issue(state, call.from, pipe_id::vector,
+        {reads("src", &call.sources[0].tensor, source),
+         writes("dst", &call.result.tensor, with_index ? 2 * size : size).aligned_to(size),
+         writes("sharedTmpBuffer", &call.sources[1].tensor, work_bytes).aligned_to(size)},
+        [&] {
+          if (plan.repeats == 0 && !has_starting_value) return;
+          std::vector<std::byte> lanes = gather_repeats(call, source);
+          const std::vector<std::byte> unreduced = with_index ? lanes : std::vector<std::byte>();
+          const local_view work{call.sources[1].tensor.data, static_cast<std::uint32_t>(work_bytes)};
+          lanes.resize(std::max<std::size_t>(lanes.size(), repeat_bytes));
+          const total_reduction reduction(state, call, plan);
+          reduction.reduce(lanes.data(), in_sequence, sums ? work : local_view{});
+          if (has_starting_value) reduction.join_starting_value(lanes.data());
+          // The rounds' values and indices are not modelled, only which bytes they take.
+          if (!sums && (plan.repeats > 1 || !with_index)) fill_with(work.data, work.bytes, &poison, sizeof poison);
+          if (!sums && !with_index && work.bytes != 0) std::memcpy(work.data, lanes.data(), size);
 
-  lanes.resize(std::max<std::size_t>(lanes.size(), repeat_bytes));
-  const total_reduction reduction(state, call, plan);
-  reduction.reduce(lanes.data(), in_sequence, sums ? work : local_view{});
-  if (has_starting_value) reduction.join_starting_value(lanes.data());
-  // The rounds' values and indices are not modelled, only which bytes they take.
-  if (!sums && (plan.repeats > 1 || !with_index)) fill_with(work.data, work.bytes, &poison, sizeof poison);
-  if (!sums && !with_index && work.bytes != 0) std::memcpy(work.data, lanes.data(), size);
-
-  std::memcpy(call.result.tensor.data, lanes.data(), size);
-  if (sums && by_count && !is_integer(call.kind.type))
-    std::memcpy(&(last_sum(call.from, call.kind.type) = 0), lanes.data(), size);
-  if (!with_index) return;
-  const std::uint64_t index = index_of(state, call, plan, lanes.data(), unreduced);
-  std::memcpy(call.result.tensor.data + size, &index, size);
+          std::memcpy(call.result.tensor.data, lanes.data(), size);
+          if (sums && by_count && !is_integer(call.kind.type))
+            std::memcpy(&(last_sum(call.from, call.kind.type) = 0), lanes.data(), size);
+          if (!with_index) return;
+          const std::uint64_t index = index_of(state, call, plan, lanes.data(), unreduced);
+          std::memcpy(call.result.tensor.data + size, &index, size);
+        });
+  // The scalar unit waits for the result. In memory many paths of the library end so, and all are taken to.
+  if (in_memory || (sums && by_count && !is_integer(call.kind.type)))
+    order_pipes(state, call.from, pipe_id::vector, pipe_id::scalar);
 }
 
 }  // namespace ulpgate

@@ -93,9 +93,13 @@ std::string api_list(const cell_filter& filter) {
   text_table table{{"function", "architectures", "types; * only with a count"}};
   text_table related{{"function", "others with its types"}};
   for (int number = 0; number < api_count; ++number) {
-    const auto [name, others, is_high_level] = api_rows[number];
+    const char* name = api_rows[number].name;
     add_rows(table, name, filter, [&](const architecture& arch) { return types_of(arch, static_cast<api>(number)); });
-    if (*others != '\0') related.push_back({name, others});
+    std::string others;
+    for (const related_api& each : related_apis) {
+      if (each.row == static_cast<api>(number)) others += fmt::format("{} ", each.name);
+    }
+    if (!others.empty()) related.push_back({name, others});
   }
   for (int number = 0; number < dtype_count; ++number) {
     const auto from = static_cast<dtype>(number);

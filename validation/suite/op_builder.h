@@ -93,8 +93,8 @@ inline constexpr Config config_with{Algo};
 template <api Function, const auto& Config, auto Types = float_types, class Call>
 void add_config_cells(plan_list& plans, const op_definition& op, const variant& kind, Call) {
   constexpr auto offered = [](dtype type) {
-    return Types(type) &&
-           accepts_algorithm(target, Function, type == dtype::bf16 ? dtype::f32 : type, AscendC::algorithm_of(Config));
+    return Types(type) && accepts_algorithm(target, Function, type == dtype::bf16 ? dtype::f32 : type,
+                                            AscendC::algorithm_of(Config.algo));
   };
   add_cells<Function, offered>(plans, op, kind,
                                []<class T>(const operands<T>& t) { Call{}.template operator()<T, Config>(t); });

@@ -87,6 +87,7 @@ void add_plan(plan_list& plans, cell_plan plan, bool can_saturate) {
   plan.key.op = plan.op->name;
   plan.key.arch = std::to_string(arch.id);
   plan.launch.threads = 1;
+  plan.launch.check_synchronisation = false;  // The tests check these kernels once, and a sweep need not.
   if (can_saturate) plan.rules.saturate = arch.saturates_by_default;
   plans.push_back(plan);
   if (!can_saturate || !arch.can_switch_saturation) return;

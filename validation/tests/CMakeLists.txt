@@ -14,17 +14,25 @@ set(memory_api_archs 2201)
 set(vector_api_archs 2201 3510)
 set(composite_archs 2002 2201 3510 5102)
 set(vendor_rules_archs 2002 2201 3510)
+set(pipes_archs 2201 3510)
+set(schedules_archs 2201 3510)
+set(between_cores_archs 2201)
 set(masks_archs 1001 2201 3002 3102 3510)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(core|composite|masks|memory_api|vector_api|vendor_rules)_test.cpp$")
+set(per_arch between_cores core composite masks memory_api pipes schedules vector_api vendor_rules)
+list(JOIN per_arch "|" per_arch_pattern)
+list(FILTER sources EXCLUDE REGEX "/(${per_arch_pattern})_test.cpp$")
 add_executable(ulpgate_tests ${sources})
 ulpgate_test_code(ulpgate_tests)
 target_link_libraries(ulpgate_tests PRIVATE ulpgate_operator PkgConfig::mpfr)
 add_dependencies(ulpgate_tests ulpgate)
 
+# A call through a pointer finds its line there.
+set_source_files_properties(vendor_rules_test.cpp PROPERTIES COMPILE_OPTIONS -g1)
+
 # One program holds them all, which also shows that the architectures' symbols stay apart.
-foreach(name core composite masks memory_api vector_api vendor_rules)
+foreach(name IN LISTS per_arch)
   foreach(arch IN LISTS ${name}_archs)
     add_library(${name}_test_${arch} OBJECT ${name}_test.cpp)
     ulpgate_test_code(${name}_test_${arch})

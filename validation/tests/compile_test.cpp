@@ -35,14 +35,14 @@ BOOST_AUTO_TEST_CASE(what_a_chip_lacks_is_an_error_that_names_op_type_and_archit
       1,
       {"Add of bfloat16_t is not available on architecture 2201", "Neg of float is not", "Clamp of float is not",
        "Exp of float with this Config is not", "Abs of complex32 is not"}));
-  BOOST_TEST(ends_with(compile(3510,
-                               "Exp(b, b, 8); Abs(i8, i8, bits, 1, {}); Relu(i64, i64, 8, 1, {}); Sqrt<half, s>(h, h, "
-                               "8); Clamp(f, f, 0, 1, 8)",
-                               configs),
-                       1,
-                       {"Exp of bfloat16_t is not available on architecture 3510",
-                        "Abs of int8_t with a bit mask is not", "Relu of int64_t with a continuous mask is not",
-                        "Sqrt of half with this Config is not", "exactly the element type"}));
+  BOOST_TEST(ends_with(
+      compile(3510,
+              "Exp(b, b, 8); Abs(i8, i8, bits, 1, {}); Relu(i64, i64, 8, 1, {}); Sqrt<half, s>(h, h, "
+              "8); Clamp(f, f, 0, 1, 8)",
+              configs),
+      1,
+      {"Exp of bfloat16_t is not available on architecture 3510", "Abs of int8_t with this mask is not",
+       "Relu of int64_t with this mask is not", "Sqrt of half with this Config is not", "exactly the element type"}));
   BOOST_TEST(ends_with(compile(5102, "Reciprocal<half, r>(h, h, 8)", configs), 1,
                        {"Reciprocal of half with this Config is not available on architecture 5102"}));
   // The vendor's headers compile the first two, and do nothing.

@@ -317,7 +317,7 @@ BOOST_AUTO_TEST_CASE(checks_of_the_high_level_functions) {
                         const auto x = fresh<float>(pipe, 64);
                         WelfordUpdate(x, x[24], x[8], x[24], x[48], {1, 16, 16, 1});
                       }),
-                      {"WelfordUpdate", "outputMean and inputMean must not overlap"}));
+                      {"WelfordUpdate", "outputMean and inputMean overlap in part"}));
 }
 
 BOOST_AUTO_TEST_CASE(update_reuses_its_source_on_the_older_generation) {

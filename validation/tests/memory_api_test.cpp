@@ -27,6 +27,7 @@ BOOST_AUTO_TEST_CASE(rows_with_gaps) {
     DataCopy(local, all, {2, 1, 3, 1});
     BOOST_TEST(holds(local, 32, [](int at) { return at < 8 ? at : at >= 16 && at < 24 ? at + 16 : -1; }));
     DataCopy(local[32], local, {2, 1, 1, 0});
+    PipeBarrier<PIPE_ALL>();
     DataCopy(all[128], local[32], {2, 1, 0, 2});
     BOOST_TEST(holds(all[128], 40, [](int at) { return at < 8 ? at : at >= 24 && at < 32 ? at + 8 : 128 + at; }));
   });
@@ -90,7 +91,9 @@ BOOST_AUTO_TEST_CASE(atomics_come_in_the_order_of_the_blocks) {
 BOOST_AUTO_TEST_CASE(filling_global_memory) {
   on_core([&](TPipe&) {
     InitGlobalMemory(all, 3, 7.0F);
+    PipeBarrier<PIPE_ALL>();
     InitOutput(all[3], 2);
+    PipeBarrier<PIPE_ALL>();
     Fill(all[5], 1, -2.0F);
   });
   BOOST_TEST(std::vector(values.begin(), values.begin() + 7) == (std::vector<float>{7, 7, 7, 0, 0, -2, 6}),

@@ -32,6 +32,7 @@ void check_forms(const char* name, Call call, const std::function<double(double 
   });
 }
 
+#define ULPGATE_UNWRAP(...) __VA_ARGS__
 #define ULPGATE_CHECK_FORMS(T, Strides, name, operands, expected)                                     \
   check_forms<T, Strides>(                                                                            \
       #name,                                                                                          \

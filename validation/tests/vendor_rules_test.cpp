@@ -208,6 +208,43 @@ BOOST_AUTO_TEST_CASE(the_types_of_3510) {
 }
 #endif
 
+BOOST_AUTO_TEST_CASE(a_call_through_a_pointer_names_its_own_line) {
+  using tensor = const LocalTensor<float>&;
+  void (*const volatile root)(tensor, tensor, const std::int32_t&) = Sqrt;
+  void (*const volatile sum)(tensor, tensor, std::int32_t, std::int32_t, std::int32_t, std::int32_t, std::int32_t) = WholeReduceSum;
+  ULPGATE_REFUSES("Sqrt: dst must be aligned", root(y[1], x, 8));
+  ULPGATE_REFUSES("WholeReduceSum: src is out of bounds", sum(y, x, 64, 33, 1, 1, 8));
+}
+
+#if __NPU_ARCH__ == 2201
+BOOST_AUTO_TEST_CASE(the_limits_of_moves) {
+  const auto offsets = [](TPipe& pipe) { return filled<std::uint32_t>(pipe, 8, 0); };
+  ULPGATE_REFUSES("the count must be below 16384", Gather(y, x, offsets(pipe), 0, 16384));
+  ULPGATE_REFUSES("must be at most 4095", Copy(y, x, 64, 2, {1, 1, 4096, 8}));
+  ULPGATE_ACCEPTS(Copy(y, x, 64, 1, {1, 1, 4096, 8}));
+  const std::uint32_t column[] = {16, 1};
+  const std::uint32_t square[] = {16, 16};
+  ULPGATE_REFUSES("axis must be", Broadcast<float, 2, 0>(y, x, square, column));
+  ULPGATE_REFUSES("buffer is too small", Broadcast<float, 2, 1>(y, x, square, column, bytes(pipe, 32)));
+  const global_buffer<std::int64_t> memory(4);
+  GlobalTensor<std::int64_t> wide;
+  wide.SetGlobalBuffer(memory.data());
+  const DataCopyExtParams row(1, 8, 0, 0, 0);
+  ULPGATE_REFUSES("must be 0", DataCopyPad(y.ReinterpretCast<std::int64_t>(), wide, row, {true, 0, 1, 5}));
+  ULPGATE_ACCEPTS(DataCopyPad(y.ReinterpretCast<std::int64_t>(), wide, row, {true, 0, 1, 0}));
+}
+#endif
+
+#if __NPU_ARCH__ == 3510
+BOOST_AUTO_TEST_CASE(halves_are_gathered_by_an_index_of_16_bits) {
+  const auto gather = [](TPipe& pipe, double offset) {
+    Gather(fresh<half>(pipe, 16), fresh<half>(pipe, 70000), filled<std::uint32_t>(pipe, 8, offset), 0, 8);
+  };
+  ULPGATE_ACCEPTS(gather(pipe, 131070));
+  BOOST_TEST(mentions(fault_of([&](TPipe& pipe) { gather(pipe, 131072); }), {"must be at most 131071"}));
+}
+#endif
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace ULPGATE_ARCH_NAMESPACE

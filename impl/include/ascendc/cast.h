@@ -8,25 +8,35 @@ inline namespace ULPGATE_ARCH_NAMESPACE {
 
 using ulpgate::RoundMode;
 
-#define ULPGATE_CHECK_CAST(name, form)                                                                          \
-  constexpr bool exists =                                                                                       \
-      !ulpgate::cast_modes(ulpgate::target, ulpgate::element_type<U>, ulpgate::element_type<T>).empty();        \
-  ULPGATE_REQUIRE_THAT(exists, PrimT<U>, "Cast from ", " to this type is not available on " ULPGATE_ARCH_TEXT); \
-  ULPGATE_REQUIRE_THAT(exists, PrimT<T>, "Cast from this type to ", " is not available on " ULPGATE_ARCH_TEXT)
+template <typename T, typename U>
+void run_cast(const ulpgate::call_site& site, const ulpgate::lane_choice& lanes, const LocalTensor<T>& dst,
+              const LocalTensor<U>& src, RoundMode mode, const UnaryRepeatParams& strides) {
+  constexpr bool exists =
+      !ulpgate::cast_modes(ulpgate::target, ulpgate::element_type<U>, ulpgate::element_type<T>).empty();
+  ULPGATE_REQUIRE_THAT(exists, U, "Cast from ", " to this type");
+  ULPGATE_REQUIRE_THAT(exists, T, "Cast from this type to ", "");
+  ulpgate::call_kind kind = ulpgate::kind_for<T, U>(ulpgate::api::Cast);
+  kind.mode = mode;
+  ulpgate::run_unary({"Cast", site}, kind, lanes, dst.view(), src.view(), strides);
+}
 
-ULPGATE_ALL_FORMS(Cast, (typename T, typename U), (typename T, typename U, bool isSetMask = true),
-                  (const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode), UnaryRepeatParams,
-                  ULPGATE_CHECK_CAST,
-                  (ulpgate::run_unary({"Cast", site},
-                                      {ulpgate::api::Cast, ulpgate::element_type<T>, ulpgate::element_type<U>,
-                                       lanes.form, ulpgate::algorithm::intrinsic, roundMode},
-                                      lanes, dst.view(), src.view(), repeatParams)))
+template <typename T, typename U>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, const std::int32_t& count,
+          ULPGATE_SITE) {
+  run_cast(site, ulpgate::by_count(count), dst, src, roundMode, {});
+}
+
+template <typename T, typename U, bool isSetMask = true, typename Mask>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, const Mask& mask,
+          const std::uint8_t repeatTime, const UnaryRepeatParams& repeatParams, ULPGATE_SITE) {
+  run_cast(site, ulpgate::by_mask<isSetMask>(mask, repeatTime), dst, src, roundMode, repeatParams);
+}
+
+ULPGATE_ADDRESSABLE_MIXED(Cast)
 
 inline void SetDeqScale(half scale, ULPGATE_SITE) {
   ulpgate::registers_of({"SetDeqScale", site}).dequantize_scale = scale.bits();
 }
-
-ULPGATE_ADDRESSABLE_MIXED(Cast)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

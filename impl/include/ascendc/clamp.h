@@ -7,25 +7,36 @@
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
-#define ULPGATE_ONE_BOUND_FORM(name, lower, upper, parameters, scratch)                                  \
-  template <typename T, bool isReuseSource = false>                                                      \
-  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, ULPGATE_UNWRAP parameters, \
-            const std::uint32_t calCount, ULPGATE_SITE) {                                                \
-    ULPGATE_CHECK_TYPE(name, count);                                                                     \
-    const ulpgate::operand bound = ulpgate::scalar_operand(&scalar);                                     \
-    ulpgate::run_clamp({{#name, site},                                                                   \
-                        ulpgate::element_type<T>,                                                        \
-                        dstTensor.view(),                                                                \
-                        srcTensor.view(),                                                                \
-                        lower,                                                                           \
-                        upper,                                                                           \
-                        scratch,                                                                         \
-                        calCount});                                                                      \
+#define ULPGATE_ONE_BOUND(name, lower, upper)                                                               \
+  template <typename T, bool isReuseSource = false>                                                         \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,                               \
+            const LocalTensor<std::uint8_t>& sharedTmpBuffer, const T scalar, const std::uint32_t calCount, \
+            ULPGATE_SITE) {                                                                                 \
+    ULPGATE_REQUIRE(name, T);                                                                               \
+    const ulpgate::operand bound = ulpgate::scalar_operand(&scalar);                                        \
+    ulpgate::run_clamp({{#name, site},                                                                      \
+                        ulpgate::element_type<T>,                                                           \
+                        dstTensor.view(),                                                                   \
+                        srcTensor.view(),                                                                   \
+                        lower,                                                                              \
+                        upper,                                                                              \
+                        &sharedTmpBuffer.view(),                                                            \
+                        calCount});                                                                         \
+  }                                                                                                         \
+  template <typename T, bool isReuseSource = false>                                                         \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const T scalar,               \
+            const std::uint32_t calCount, ULPGATE_SITE) {                                                   \
+    ULPGATE_REQUIRE(name, T);                                                                               \
+    const ulpgate::operand bound = ulpgate::scalar_operand(&scalar);                                        \
+    ulpgate::run_clamp({{#name, site},                                                                      \
+                        ulpgate::element_type<T>,                                                           \
+                        dstTensor.view(),                                                                   \
+                        srcTensor.view(),                                                                   \
+                        lower,                                                                              \
+                        upper,                                                                              \
+                        nullptr,                                                                            \
+                        calCount});                                                                         \
   }
-#define ULPGATE_ONE_BOUND(name, lower, upper)                                                                    \
-  ULPGATE_ONE_BOUND_FORM(name, lower, upper, (const LocalTensor<std::uint8_t>& sharedTmpBuffer, const T scalar), \
-                         &sharedTmpBuffer.view())                                                                \
-  ULPGATE_ONE_BOUND_FORM(name, lower, upper, (const T scalar), nullptr)
 
 ULPGATE_ONE_BOUND(ClampMax, nullptr, &bound)
 ULPGATE_ONE_BOUND(ClampMin, &bound, nullptr)
@@ -38,7 +49,7 @@ inline constexpr ClampConfig DEFAULT_CLAMP_CONFIG{};
 template <const ClampConfig& config = DEFAULT_CLAMP_CONFIG, typename T, typename U, typename S>
 void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& min, const S& max, const std::uint32_t count,
            ULPGATE_SITE) {
-  ULPGATE_CHECK_TYPE(Clamp, count);
+  ULPGATE_REQUIRE(Clamp, T);
   const auto operand_of = [](const auto& bound) {
     using Bound = std::decay_t<decltype(bound)>;
     static_assert(std::is_same_v<Bound, T> || std::is_same_v<Bound, LocalTensor<T>>,

@@ -1,7 +1,7 @@
 // The constants of the vendor's headers that describe the vector unit, with the vendor's types.
 #pragma once
 
-#include "ascendc/target.h"
+#include "ascendc/declaring.h"
 
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {

@@ -76,14 +76,12 @@ ULPGATE_DATA_COPY(LocalTensor, LocalTensor, copy_local)
 
 enum class PaddingMode : std::uint8_t { Normal, Compact };
 
-#define ULPGATE_CHECK_PAD                 \
-  ULPGATE_CHECK_TYPE(DataCopyPad, count); \
-  static_assert(mode == PaddingMode::Normal, "DataCopyPad in compact mode is not available on " ULPGATE_ARCH_TEXT)
 #define ULPGATE_DATA_COPY_PAD(Rows, Padding)                                                                        \
   template <typename T, PaddingMode mode = PaddingMode::Normal>                                                     \
   void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Rows& rows, const Padding& padding, \
                    ULPGATE_SITE) {                                                                                  \
-    ULPGATE_CHECK_PAD;                                                                                              \
+    ULPGATE_REQUIRE(DataCopyPad, T);                                                                                \
+    ULPGATE_REQUIRE_FEATURE(mode == PaddingMode::Normal, "DataCopyPad in compact mode");                            \
     ulpgate::copy_in({{"DataCopyPad", site},                                                                        \
                       rows.blockLen,                                                                                \
                       rows.blockCount,                                                                              \
@@ -96,7 +94,8 @@ enum class PaddingMode : std::uint8_t { Normal, Compact };
   }                                                                                                                 \
   template <typename T, PaddingMode mode = PaddingMode::Normal>                                                     \
   void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Rows& rows, ULPGATE_SITE) {         \
-    ULPGATE_CHECK_PAD;                                                                                              \
+    ULPGATE_REQUIRE(DataCopyPad, T);                                                                                \
+    ULPGATE_REQUIRE_FEATURE(mode == PaddingMode::Normal, "DataCopyPad in compact mode");                            \
     ulpgate::copy_out({{"DataCopyPad", site},                                                                       \
                        rows.blockLen,                                                                               \
                        rows.blockCount,                                                                             \
@@ -111,43 +110,48 @@ ULPGATE_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<PrimT<T>>)
 
 template <typename T, TPosition pos = TPosition::MAX>
 void SetPadValue(T paddingValue, ULPGATE_SITE) {
-  ULPGATE_REQUIRE_AS(SetPadValue, DataCopyPad, T, count);
+  ULPGATE_REQUIRE(SetPadValue, T);
   __builtin_memcpy(&ulpgate::registers_of({"SetPadValue", site}).pad_value, &paddingValue, sizeof paddingValue);
 }
 
-#define ULPGATE_ATOMIC(name, row, function)                                    \
+#define ULPGATE_ATOMIC(name, function)                                         \
   template <typename T>                                                        \
   void name(ULPGATE_SITE) {                                                    \
-    ULPGATE_REQUIRE_AS(name, row, T, count);                                   \
+    ULPGATE_REQUIRE(name, T);                                                  \
     ulpgate::core_registers& registers = ulpgate::registers_of({#name, site}); \
     registers.atomic = ulpgate::api::function;                                 \
     registers.atomic_type = ulpgate::element_type<T>;                          \
   }
 
-ULPGATE_ATOMIC(SetAtomicAdd, SetAtomicAdd, Add)
-ULPGATE_ATOMIC(SetAtomicMax, SetAtomicMax, Max)
-ULPGATE_ATOMIC(SetAtomicMin, SetAtomicMax, Min)
+ULPGATE_ATOMIC(SetAtomicAdd, Add)
+ULPGATE_ATOMIC(SetAtomicMax, Max)
+ULPGATE_ATOMIC(SetAtomicMin, Min)
 
 template <typename T>
 void SetAtomicType(ULPGATE_SITE) {
-  ULPGATE_REQUIRE_AS(SetAtomicType, SetAtomicAdd, T, count);
+  ULPGATE_REQUIRE(SetAtomicType, T);
   ulpgate::registers_of({"SetAtomicType", site}).atomic_type = ulpgate::element_type<T>;
 }
 
 inline void SetAtomicNone(ULPGATE_SITE) { ulpgate::registers_of({"SetAtomicNone", site}).atomic = ulpgate::api::Copy; }
 inline void DisableDmaAtomic(ULPGATE_SITE) { SetAtomicNone(site); }
 
-#define ULPGATE_FILL(name, row, staged_bytes)                                                               \
+#define ULPGATE_FILL(name, staged_bytes)                                                                    \
   template <typename T>                                                                                     \
   void name(const GlobalTensor<T>& dst, const std::uint64_t size, const PrimT<T> value = 0, ULPGATE_SITE) { \
-    ULPGATE_REQUIRE_AS(name, row, PrimT<T>, count);                                                         \
-    ulpgate::fill_global(                                                                                   \
-        {{#name, site}, dst.view(), static_cast<std::int64_t>(size), &value, sizeof value, staged_bytes});  \
+    ULPGATE_REQUIRE(name, T);                                                                               \
+    ulpgate::fill_global({{#name, site},                                                                    \
+                          ulpgate::api::name,                                                               \
+                          dst.view(),                                                                       \
+                          static_cast<std::int64_t>(size),                                                  \
+                          &value,                                                                           \
+                          sizeof value,                                                                     \
+                          staged_bytes});                                                                   \
   }
 
-ULPGATE_FILL(Fill, Fill, 255 * ulpgate::repeat_bytes)
-ULPGATE_FILL(InitGlobalMemory, Fill, 255 * ulpgate::repeat_bytes)
-ULPGATE_FILL(InitOutput, InitOutput, 255 * ulpgate::block_bytes)
+ULPGATE_FILL(Fill, 255 * ulpgate::repeat_bytes)
+ULPGATE_FILL(InitGlobalMemory, 255 * ulpgate::repeat_bytes)
+ULPGATE_FILL(InitOutput, 255 * ulpgate::block_bytes)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

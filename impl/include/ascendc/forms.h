@@ -1,4 +1,4 @@
-// The three forms of a basic function: a count, a continuous mask and a bit mask.
+// How a basic function is told its lanes and strides: by a count, or by a mask and repeats.
 #pragma once
 
 #include "ascendc/tensor.h"
@@ -42,18 +42,36 @@ struct BinaryRepeatParams {
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
+// For a result of type T, from operands of type U.
+template <class T, class U = T>
+constexpr call_kind kind_for(api function, algorithm algo = algorithm::intrinsic) {
+  return {function, element_type<T>, element_type<U>, call_form::count, algo};
+}
+
+constexpr lane_choice by_count(std::int64_t count) { return {call_form::count, count}; }
+
+template <bool isSetMask = true, class Mask>
+constexpr lane_choice by_mask(const Mask& mask, std::int64_t repeats) {
+  lane_choice lanes{form_of<Mask>};
+  lanes.repeats = repeats;
+  lanes.set_mask = isSetMask;
+  if constexpr (form_of<Mask> == call_form::bit_mask) {
+    lanes.bits = mask;
+  } else {
+    lanes.count = static_cast<std::int64_t>(mask);
+  }
+  return lanes;
+}
+
 template <class T>
-constexpr dtype element_type = dtype_of<AscendC::PrimT<T>>();
-
-constexpr lane_choice by_count(std::int64_t count) { return {call_form::count, count, nullptr, 0, true}; }
-constexpr lane_choice by_mask(std::uint64_t mask, std::int64_t repeats, bool set_mask) {
-  return {call_form::continuous_mask, static_cast<std::int64_t>(mask), nullptr, repeats, set_mask};
-}
-constexpr lane_choice by_mask(const std::uint64_t* mask, std::int64_t repeats, bool set_mask) {
-  return {call_form::bit_mask, 0, mask, repeats, set_mask};
+constexpr call_kind comparison_for(const lane_choice& lanes, CMPMODE mode) {
+  call_kind kind = kind_for<T>(api::Compare);
+  kind.form = lanes.form;
+  kind.comparison = mode;
+  return kind;
 }
 
-constexpr lane_choice by_mask_register(std::int64_t repeats) { return by_mask(std::uint64_t{0}, repeats, false); }
+constexpr lane_choice by_mask_register(std::int64_t repeats) { return by_mask<false>(0, repeats); }
 
 constexpr operand first_source(const local_view& src, const AscendC::UnaryRepeatParams& strides) {
   return {src, strides.srcBlkStride, strides.srcRepStride};
@@ -95,57 +113,3 @@ inline void run_binary(const caller& from, const call_kind& kind, const lane_cho
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace ulpgate
-
-#define ULPGATE_UNWRAP(...) __VA_ARGS__
-
-// Declares the two masked overloads of `name`. `body` sees `lanes` and `repeatParams`; `check` takes the name and form.
-#define ULPGATE_MASKED_FORM(name, parameters, operands, Params, check, body, form, mask_parameter)              \
-  template <ULPGATE_UNWRAP parameters>                                                                          \
-  void name(ULPGATE_UNWRAP operands, mask_parameter, const std::uint8_t repeatTime, const Params& repeatParams, \
-            ULPGATE_SITE) {                                                                                     \
-    check(name, form);                                                                                          \
-    const ulpgate::lane_choice lanes = ulpgate::by_mask(mask, repeatTime, isSetMask);                           \
-    ULPGATE_UNWRAP body;                                                                                        \
-  }
-#define ULPGATE_MASKED_FORMS(name, parameters, operands, Params, check, body)                               \
-  ULPGATE_MASKED_FORM(name, parameters, operands, Params, check, body, continuous_mask, std::uint64_t mask) \
-  ULPGATE_MASKED_FORM(name, parameters, operands, Params, check, body, bit_mask, const std::uint64_t mask[])
-
-#define ULPGATE_COUNT_FORM(name, parameters, operands, Params, check, body)     \
-  template <ULPGATE_UNWRAP parameters>                                          \
-  void name(ULPGATE_UNWRAP operands, const std::int32_t& count, ULPGATE_SITE) { \
-    check(name, count);                                                         \
-    const ulpgate::lane_choice lanes = ulpgate::by_count(count);                \
-    const Params repeatParams;                                                  \
-    ULPGATE_UNWRAP body;                                                        \
-  }
-
-#define ULPGATE_ALL_FORMS(name, count_parameters, mask_parameters, operands, Params, check, body) \
-  ULPGATE_COUNT_FORM(name, count_parameters, operands, Params, check, body)                       \
-  ULPGATE_MASKED_FORMS(name, mask_parameters, operands, Params, check, body)
-
-#define ULPGATE_CHECK_TYPE(name, form) ULPGATE_REQUIRE(name, PrimT<T>, form)
-
-// Architectures without Config arguments accept none but the default.
-#define ULPGATE_CHECK_CONFIG(name, form)                                                                               \
-  ULPGATE_CHECK_TYPE(name, form);                                                                                      \
-  constexpr bool offered =                                                                                             \
-      ulpgate::accepts_algorithm(ulpgate::target, ulpgate::api::name, ulpgate::element_type<T>, algorithm_of(config)); \
-  ULPGATE_REQUIRE_THAT(offered, PrimT<T>, #name " of ", " with this Config is not available on " ULPGATE_ARCH_TEXT)
-
-#define ULPGATE_KIND(name, algo) \
-  { ulpgate::api::name, ulpgate::element_type<T>, ulpgate::element_type<T>, ulpgate::call_form::count, algo }
-#define ULPGATE_PLAIN_KIND(name) ULPGATE_KIND(name, ulpgate::algorithm::intrinsic)
-
-// The vendor's XAlgo, XConfig and default, with the algorithm that each enumerator stands for, in order.
-#define ULPGATE_CONFIG(name, default_name, enumerators, algorithms)       \
-  enum class name##Algo{ULPGATE_UNWRAP enumerators};                      \
-  struct name##Config {                                                   \
-    name##Algo algo = name##Algo::INTRINSIC;                              \
-  };                                                                      \
-  inline constexpr name##Config default_name{};                           \
-  constexpr ulpgate::algorithm algorithm_of(const name##Config& config) { \
-    using a = ulpgate::algorithm;                                         \
-    constexpr a in_order[] = {ULPGATE_UNWRAP algorithms};                 \
-    return in_order[static_cast<int>(config.algo)];                       \
-  }

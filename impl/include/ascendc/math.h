@@ -7,39 +7,62 @@
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
-// `options` are the template's parameters after T, and `chosen` the fields of math_options that they set.
-#define ULPGATE_MATH_FORM(name, options, chosen, parameters, scratch, elements)                                   \
-  template <typename T, ULPGATE_UNWRAP options>                                                                   \
-  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, ULPGATE_UNWRAP parameters) {        \
-    ULPGATE_CHECK_TYPE(name, count);                                                                              \
-    constexpr ulpgate::math_options variant{ulpgate::element_type<T>, ULPGATE_UNWRAP chosen};                     \
+// With and without a buffer and a count. The last arguments are the template's parameters after T, and `options` makes
+// math_options of them.
+#define ULPGATE_MATH(name, options, ...)                                                                          \
+  template <typename T, __VA_ARGS__>                                                                              \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,                                     \
+            const LocalTensor<std::uint8_t>& sharedTmpBuffer, const std::uint32_t calCount, ULPGATE_SITE) {       \
+    ULPGATE_REQUIRE(name, T);                                                                                     \
+    ulpgate::run_math({{#name, site},                                                                             \
+                       ulpgate::recipes::name,                                                                    \
+                       options,                                                                                   \
+                       dstTensor.view(),                                                                          \
+                       srcTensor.view(),                                                                          \
+                       &sharedTmpBuffer.view(),                                                                   \
+                       calCount});                                                                                \
+  }                                                                                                               \
+  template <typename T, __VA_ARGS__>                                                                              \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,                                     \
+            const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE) {                                     \
+    ULPGATE_REQUIRE(name, T);                                                                                     \
+    ulpgate::run_math({{#name, site},                                                                             \
+                       ulpgate::recipes::name,                                                                    \
+                       options,                                                                                   \
+                       dstTensor.view(),                                                                          \
+                       srcTensor.view(),                                                                          \
+                       &sharedTmpBuffer.view(),                                                                   \
+                       srcTensor.GetSize()});                                                                     \
+  }                                                                                                               \
+  template <typename T, __VA_ARGS__>                                                                              \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const std::uint32_t calCount,       \
+            ULPGATE_SITE) {                                                                                       \
+    ULPGATE_REQUIRE(name, T);                                                                                     \
     ulpgate::run_math(                                                                                            \
-        {{#name, site}, ulpgate::recipes::name, variant, dstTensor.view(), srcTensor.view(), scratch, elements}); \
-  }
-
-// With and without a buffer and a count.
-#define ULPGATE_MATH_WITH(name, options, chosen)                                                                    \
-  ULPGATE_MATH_FORM(name, options, chosen,                                                                          \
-                    (const LocalTensor<std::uint8_t>& sharedTmpBuffer, const std::uint32_t calCount, ULPGATE_SITE), \
-                    &sharedTmpBuffer.view(), calCount)                                                              \
-  ULPGATE_MATH_FORM(name, options, chosen, (const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE),        \
-                    &sharedTmpBuffer.view(), srcTensor.GetSize())                                                   \
-  ULPGATE_MATH_FORM(name, options, chosen, (const std::uint32_t calCount, ULPGATE_SITE), nullptr, calCount)         \
-  ULPGATE_MATH_FORM(name, options, chosen, (ULPGATE_SITE), nullptr, srcTensor.GetSize())                            \
+        {{#name, site}, ulpgate::recipes::name, options, dstTensor.view(), srcTensor.view(), nullptr, calCount}); \
+  }                                                                                                               \
+  template <typename T, __VA_ARGS__>                                                                              \
+  void name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, ULPGATE_SITE) {                     \
+    ULPGATE_REQUIRE(name, T);                                                                                     \
+    ulpgate::run_math({{#name, site},                                                                             \
+                       ulpgate::recipes::name,                                                                    \
+                       options,                                                                                   \
+                       dstTensor.view(),                                                                          \
+                       srcTensor.view(),                                                                          \
+                       nullptr,                                                                                   \
+                       srcTensor.GetSize()});                                                                     \
+  }                                                                                                               \
   ULPGATE_ADDRESSABLE(name)
-#define ULPGATE_MATH(name) ULPGATE_MATH_WITH(name, (bool isReuseSource = false), (isReuseSource))
 
-ULPGATE_MATH(Trunc)
-ULPGATE_MATH(Floor)
-ULPGATE_MATH(Ceil)
-ULPGATE_MATH(Round)
-ULPGATE_MATH(Sign)
-ULPGATE_MATH(Log)
-ULPGATE_MATH(Sigmoid)
-ULPGATE_MATH(Silu)
-ULPGATE_MATH(Sin)
-ULPGATE_MATH(Cos)
-ULPGATE_MATH(Erf)
+template <typename T>
+constexpr ulpgate::math_options usual_options(bool isReuseSource) {
+  return {ulpgate::element_type<T>, isReuseSource};
+}
+
+#define ULPGATE_USUAL_MATH(name, ...) ULPGATE_MATH(name, usual_options<T>(isReuseSource), bool isReuseSource = false)
+ULPGATE_FOR_EACH_USUAL_MATH_FUNCTION(ULPGATE_USUAL_MATH)
+ULPGATE_MATH(Round, usual_options<T>(isReuseSource), bool isReuseSource = false)
+ULPGATE_MATH(Silu, usual_options<T>(isReuseSource), bool isReuseSource = false)
 
 enum class TanhAlgo { INTRINSIC, SUBSECTION_COMPENSATION };
 struct TanhConfig {
@@ -47,22 +70,24 @@ struct TanhConfig {
 };
 inline constexpr TanhConfig DEFAULT_TANH_CONFIG{};
 
-template <TanhAlgo algo>
-constexpr bool is_compensated() {
+template <typename T, TanhAlgo algo>
+constexpr ulpgate::math_options tanh_options(bool isReuseSource) {
   static_assert(algo == TanhAlgo::INTRINSIC || ulpgate::target.has_config_algorithms,
                 "Tanh with this Config is not available on " ULPGATE_ARCH_TEXT);
-  return algo == TanhAlgo::SUBSECTION_COMPENSATION;
+  return {ulpgate::element_type<T>, isReuseSource, algo == TanhAlgo::SUBSECTION_COMPENSATION};
 }
-ULPGATE_MATH_WITH(Tanh, (bool isReuseSource = false, const TanhConfig& config = DEFAULT_TANH_CONFIG),
-                  (isReuseSource, is_compensated<config.algo>()))
+ULPGATE_MATH(Tanh, (tanh_options<T, config.algo>(isReuseSource)), bool isReuseSource = false,
+             const TanhConfig& config = DEFAULT_TANH_CONFIG)
 
-template <bool highPrecision, bool highPerformance>
-constexpr bool is_precise_gelu() {
+template <typename T, bool highPerformance>
+constexpr ulpgate::math_options gelu_options(bool highPrecision) {
   static_assert(!highPerformance, "Gelu with highPerformance is not available on " ULPGATE_ARCH_TEXT);
-  return highPrecision;
+  ulpgate::math_options options{ulpgate::element_type<T>};
+  options.precise = highPrecision;
+  return options;
 }
-ULPGATE_MATH_WITH(Gelu, (bool highPrecision = false, bool highPerformance = false),
-                  (false, is_precise_gelu<highPrecision, highPerformance>()))
+ULPGATE_MATH(Gelu, (gelu_options<T, highPerformance>(highPrecision)), bool highPrecision = false,
+             bool highPerformance = false)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

@@ -40,7 +40,9 @@ class TQueBind {
   }
   template <TPosition srcUserPos, TPosition dstUserPos, typename T>
   LocalTensor<T> DeQue(ULPGATE_SITE) {
-    return DeQue<T>(site);
+    static_assert(depth != 0, "a queue of depth 0 has only its own positions");
+    constexpr ulpgate::queue_route route{srcUserPos, dstUserPos};
+    return LocalTensor<T>(ulpgate::dequeue_tensor({"DeQue", site}, queue_, nullptr, &route));
   }
 
   template <typename T>
@@ -137,10 +139,10 @@ class TPipe {
     Init(site);
     ulpgate::reset_registers({"TPipe", site});
   }
-  void Destroy() { ulpgate::close_pipe(this); }
+  void Destroy(ULPGATE_SITE) { ulpgate::close_pipe({"TPipe::Destroy", site}, this); }
 
   TEventID FetchEventID(HardEvent event, ULPGATE_SITE) {
-    return static_cast<TEventID>(ulpgate::next_event_id({"FetchEventID", site}, event));
+    return static_cast<TEventID>(ulpgate::next_event_id({"FetchEventID", site}, ulpgate::pipes_of(event)));
   }
   template <HardEvent event>
   TEventID FetchEventID(ULPGATE_SITE) {
@@ -148,11 +150,11 @@ class TPipe {
   }
   template <HardEvent event>
   TEventID AllocEventID(ULPGATE_SITE) {
-    return static_cast<TEventID>(ulpgate::take_event_id({"AllocEventID", site}, event));
+    return static_cast<TEventID>(ulpgate::take_event_id({"AllocEventID", site}, ulpgate::pipes_of(event)));
   }
   template <HardEvent event>
   void ReleaseEventID(TEventID id, ULPGATE_SITE) {
-    ulpgate::release_event_id({"ReleaseEventID", site}, event, id);
+    ulpgate::release_event_id({"ReleaseEventID", site}, ulpgate::pipes_of(event), id);
   }
 
   template <TPosition src, TPosition dst, std::int32_t depth, auto mask>

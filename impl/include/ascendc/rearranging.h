@@ -18,19 +18,30 @@ struct CopyRepeatParams {
   std::uint16_t srcRepeatSize = 8;
 };
 
-#define ULPGATE_CHECK_COPY(name, form)                                                                            \
-  ULPGATE_CHECK_TYPE(name, form);                                                                                 \
-  static_assert(                                                                                                  \
-      ulpgate::target.copies_by_count || ulpgate::call_form::form != ulpgate::call_form::count || sizeof(T) == 0, \
-      "Copy with a count is not available on " ULPGATE_ARCH_TEXT)
-ULPGATE_ALL_FORMS(Copy, (typename T, bool isSetMask = true), (typename T, bool isSetMask = true),
-                  (const LocalTensor<T>& dst, const LocalTensor<T>& src), CopyRepeatParams, ULPGATE_CHECK_COPY,
-                  (ulpgate::run_copy({{"Copy", site},
-                                      ULPGATE_PLAIN_KIND(Copy),
-                                      lanes,
-                                      {dst.view(), repeatParams.dstStride, repeatParams.dstRepeatSize},
-                                      1,
-                                      {{src.view(), repeatParams.srcStride, repeatParams.srcRepeatSize}}})))
+template <typename T>
+void run_copy(const ulpgate::call_site& site, const ulpgate::lane_choice& lanes, const LocalTensor<T>& dst,
+              const LocalTensor<T>& src, const CopyRepeatParams& strides) {
+  ulpgate::run_copy({{"Copy", site},
+                     ulpgate::kind_for<T>(ulpgate::api::Copy),
+                     lanes,
+                     {dst.view(), strides.dstStride, strides.dstRepeatSize},
+                     1,
+                     {{src.view(), strides.srcStride, strides.srcRepeatSize}}});
+}
+
+template <typename T, bool isSetMask = true>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::int32_t& count, ULPGATE_SITE) {
+  ULPGATE_REQUIRE(Copy, T);
+  ULPGATE_REQUIRE_FEATURE(ulpgate::target.copies_by_count || sizeof(T) == 0, "Copy with a count");
+  run_copy(site, ulpgate::by_count(count), dst, src, {});
+}
+
+template <typename T, bool isSetMask = true, typename Mask>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, const std::uint8_t repeatTime,
+          const CopyRepeatParams& repeatParams, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(Copy, T, Mask);
+  run_copy(site, ulpgate::by_mask<isSetMask>(mask, repeatTime), dst, src, repeatParams);
+}
 
 struct BrcbRepeatParams {
   constexpr BrcbRepeatParams() = default;
@@ -43,35 +54,41 @@ struct BrcbRepeatParams {
 template <typename T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint8_t repeatTime,
           const BrcbRepeatParams& repeatParams, ULPGATE_SITE) {
-  ULPGATE_CHECK_TYPE(Brcb, count);
+  ULPGATE_REQUIRE(Brcb, T);
   ulpgate::run_brcb({{"Brcb", site},
-                     ULPGATE_PLAIN_KIND(Brcb),
+                     ulpgate::kind_for<T>(ulpgate::api::Brcb),
                      ulpgate::by_mask_register(repeatTime),
                      {dst.view(), repeatParams.dstBlkStride, repeatParams.dstRepStride},
                      1,
                      {{src.view()}}});
 }
 
-#define ULPGATE_GATHER(form, lane_parameters, lanes, stride)                                                     \
-  template <typename T>                                                                                          \
-  void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint32_t>& srcOffset, \
-              const std::uint32_t srcBaseOffset, ULPGATE_UNWRAP lane_parameters, ULPGATE_SITE) {                 \
-    ULPGATE_CHECK_TYPE(Gather, form);                                                                            \
-    ulpgate::run_gather({{"Gather", site},                                                                       \
-                         ULPGATE_PLAIN_KIND(Gather),                                                             \
-                         lanes,                                                                                  \
-                         {dst.view(), 1, stride},                                                                \
-                         2,                                                                                      \
-                         {{src.view()}, {srcOffset.view()}}},                                                    \
-                        srcBaseOffset);                                                                          \
-  }
+template <typename T>
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint32_t>& srcOffset,
+            const std::uint32_t srcBaseOffset, const std::uint32_t count, ULPGATE_SITE) {
+  ULPGATE_REQUIRE(Gather, T);
+  ulpgate::run_gather({{"Gather", site},
+                       ulpgate::kind_for<T>(ulpgate::api::Gather),
+                       ulpgate::by_count(count),
+                       {dst.view()},
+                       2,
+                       {{src.view()}, {srcOffset.view()}}},
+                      srcBaseOffset);
+}
 
-ULPGATE_GATHER(count, (const std::uint32_t count), ulpgate::by_count(count), ulpgate::blocks_per_repeat)
-ULPGATE_GATHER(continuous_mask,
-               (const std::uint64_t mask, const std::uint8_t repeatTime, const std::uint16_t dstRepStride),
-               ulpgate::by_mask(mask, repeatTime, true), dstRepStride)
-ULPGATE_GATHER(bit_mask, (const std::uint64_t mask[], const std::uint8_t repeatTime, const std::uint16_t dstRepStride),
-               ulpgate::by_mask(mask, repeatTime, true), dstRepStride)
+template <typename T, typename Mask>
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint32_t>& srcOffset,
+            const std::uint32_t srcBaseOffset, const Mask& mask, const std::uint8_t repeatTime,
+            const std::uint16_t dstRepStride, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(Gather, T, Mask);
+  ulpgate::run_gather({{"Gather", site},
+                       ulpgate::kind_for<T>(ulpgate::api::Gather),
+                       ulpgate::by_mask(mask, repeatTime),
+                       {dst.view(), 1, dstRepStride},
+                       2,
+                       {{src.view()}, {srcOffset.view()}}},
+                      srcBaseOffset);
+}
 
 struct GatherMaskParams {
   constexpr GatherMaskParams() = default;
@@ -84,32 +101,37 @@ struct GatherMaskParams {
   std::uint8_t src1RepeatStride = 8;
 };
 
+template <typename T>
+ulpgate::vector_call gather_mask_call(const ulpgate::call_site& site, const LocalTensor<T>& dst,
+                                      const LocalTensor<T>& src0, const ulpgate::local_view& bits, std::uint32_t mask,
+                                      const GatherMaskParams& strides) {
+  ULPGATE_REQUIRE(GatherMask, T);
+  return {{"GatherMask", site},
+          ulpgate::kind_for<T>(ulpgate::api::GatherMask),
+          ulpgate::by_mask(mask, strides.repeatTimes),
+          {dst.view()},
+          2,
+          {{src0.view(), strides.src0BlockStride, strides.src0RepeatStride}, {bits, 1, strides.src1RepeatStride}}};
+}
+
 template <typename T, typename U>
-ulpgate::local_view pattern_of(const LocalTensor<U>& bits) {
+void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
+                const bool reduceMode, const std::uint32_t mask, const GatherMaskParams& strides,
+                std::uint64_t& rsvdCnt, ULPGATE_SITE) {
   constexpr std::size_t size = sizeof(PrimT<U>);
   static_assert(std::is_unsigned_v<PrimT<U>> &&
                     (ulpgate::target.pattern_has_element_size ? size == sizeof(PrimT<T>) : size == 2 || size == 4),
                 "the pattern of GatherMask must be unsigned, and as wide as an element");
-  return bits.view();
+  rsvdCnt =
+      ulpgate::run_gather_mask(gather_mask_call(site, dst, src0, src1Pattern.view(), mask, strides), 0, reduceMode);
 }
 
-#define ULPGATE_GATHER_MASK(parameters, pattern_parameter, bits, pattern)                                            \
-  template <ULPGATE_UNWRAP parameters>                                                                               \
-  void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, pattern_parameter, const bool reduceMode,   \
-                  const std::uint32_t mask, const GatherMaskParams& strides, std::uint64_t& rsvdCnt, ULPGATE_SITE) { \
-    ULPGATE_CHECK_TYPE(GatherMask, count);                                                                           \
-    rsvdCnt = ulpgate::run_gather_mask(                                                                              \
-        {{"GatherMask", site},                                                                                       \
-         ULPGATE_PLAIN_KIND(GatherMask),                                                                             \
-         ulpgate::by_mask(mask, strides.repeatTimes, true),                                                          \
-         {dst.view()},                                                                                               \
-         2,                                                                                                          \
-         {{src0.view(), strides.src0BlockStride, strides.src0RepeatStride}, {bits, 1, strides.src1RepeatStride}}},   \
-        pattern, reduceMode);                                                                                        \
-  }
-
-ULPGATE_GATHER_MASK((typename T, typename U), const LocalTensor<U>& src1Pattern, pattern_of<T>(src1Pattern), 0)
-ULPGATE_GATHER_MASK((typename T), const std::uint8_t src1Pattern, ulpgate::local_view{}, src1Pattern)
+template <typename T>
+void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const std::uint8_t src1Pattern,
+                const bool reduceMode, const std::uint32_t mask, const GatherMaskParams& strides,
+                std::uint64_t& rsvdCnt, ULPGATE_SITE) {
+  rsvdCnt = ulpgate::run_gather_mask(gather_mask_call(site, dst, src0, {}, mask, strides), src1Pattern, reduceMode);
+}
 
 struct TransDataTo5HDParams {
   bool dstHighHalf = false;
@@ -127,7 +149,7 @@ struct TransDataTo5HDParams {
 template <typename T>
 void TransDataTo5HD(const std::uint64_t dstList[], const std::uint64_t srcList[], const TransDataTo5HDParams& params,
                     ULPGATE_SITE) {
-  ULPGATE_CHECK_TYPE(TransDataTo5HD, count);
+  ULPGATE_REQUIRE(TransDataTo5HD, T);
   ulpgate::run_transposition({{"TransDataTo5HD", site},
                               sizeof(PrimT<T>),
                               dstList,
@@ -154,57 +176,80 @@ void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
 // Of a 16 x 16 matrix.
 template <typename T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, ULPGATE_SITE) {
-  ULPGATE_CHECK_TYPE(Transpose, count);
+  ULPGATE_REQUIRE(Transpose, T);
   ulpgate::run_transpose({"Transpose", site}, dst.view(), src.view());
 }
 
-#define ULPGATE_BROADCAST(name, scratch, ...)                                                               \
-  template <typename T, std::int32_t dim, std::int32_t axis, bool isReuseSource = false>                    \
-  void name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const std::uint32_t dstShape[], \
-            const std::uint32_t srcShape[], __VA_ARGS__) {                                                  \
-    ULPGATE_REQUIRE_AS(name, Broadcast, PrimT<T>, count);                                                   \
-    ulpgate::run_broadcast({{#name, site},                                                                  \
-                            ulpgate::element_type<T>,                                                       \
-                            dstLocal.view(),                                                                \
-                            srcLocal.view(),                                                                \
-                            dstShape,                                                                       \
-                            srcShape,                                                                       \
-                            dim,                                                                            \
-                            axis,                                                                           \
-                            scratch});                                                                      \
+#define ULPGATE_BROADCAST(name)                                                                               \
+  template <typename T, std::int32_t dim, std::int32_t axis, bool isReuseSource = false>                      \
+  void name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const std::uint32_t dstShape[],   \
+            const std::uint32_t srcShape[], ULPGATE_SITE) {                                                   \
+    ULPGATE_REQUIRE(name, T);                                                                                 \
+    ulpgate::run_broadcast({{#name, site},                                                                    \
+                            ulpgate::element_type<T>,                                                         \
+                            dstLocal.view(),                                                                  \
+                            srcLocal.view(),                                                                  \
+                            dstShape,                                                                         \
+                            srcShape,                                                                         \
+                            dim,                                                                              \
+                            axis,                                                                             \
+                            nullptr});                                                                        \
+  }                                                                                                           \
+  template <typename T, std::int32_t dim, std::int32_t axis, bool isReuseSource = false>                      \
+  void name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const std::uint32_t dstShape[],   \
+            const std::uint32_t srcShape[], const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE) { \
+    ULPGATE_REQUIRE(name, T);                                                                                 \
+    ulpgate::run_broadcast({{#name, site},                                                                    \
+                            ulpgate::element_type<T>,                                                         \
+                            dstLocal.view(),                                                                  \
+                            srcLocal.view(),                                                                  \
+                            dstShape,                                                                         \
+                            srcShape,                                                                         \
+                            dim,                                                                              \
+                            axis,                                                                             \
+                            &sharedTmpBuffer.view()});                                                        \
   }
 
-ULPGATE_BROADCAST(Broadcast, nullptr, ULPGATE_SITE)
-ULPGATE_BROADCAST(BroadCast, nullptr, ULPGATE_SITE)
-ULPGATE_BROADCAST(Broadcast, &sharedTmpBuffer.view(), const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE)
-ULPGATE_BROADCAST(BroadCast, &sharedTmpBuffer.view(), const LocalTensor<std::uint8_t>& sharedTmpBuffer, ULPGATE_SITE)
+ULPGATE_BROADCAST(Broadcast)
+ULPGATE_BROADCAST(BroadCast)
 
-#define ULPGATE_PROGRESSION(name, row, form, parameters, difference, lanes, result)                          \
-  template <typename T>                                                                                      \
-  void name(const LocalTensor<T>& dst, const PrimT<T> firstValue, ULPGATE_UNWRAP parameters, ULPGATE_SITE) { \
-    ULPGATE_REQUIRE_AS(name, row, PrimT<T>, form);                                                           \
-    const PrimT<T> step = difference;                                                                        \
-    ulpgate::run_progression({{#name, site},                                                                 \
-                              ULPGATE_PLAIN_KIND(row),                                                       \
-                              lanes,                                                                         \
-                              {ULPGATE_UNWRAP result},                                                       \
-                              2,                                                                             \
-                              {ulpgate::scalar_operand(&firstValue), ulpgate::scalar_operand(&step)}});      \
+template <typename T>
+void run_progression(const ulpgate::caller& from, ulpgate::api function, const ulpgate::lane_choice& lanes,
+                     const ulpgate::operand& result, const PrimT<T> first, const PrimT<T> difference) {
+  ulpgate::run_progression({from,
+                            ulpgate::kind_for<T>(function),
+                            lanes,
+                            result,
+                            2,
+                            {ulpgate::scalar_operand(&first), ulpgate::scalar_operand(&difference)}});
+}
+
+#define ULPGATE_PROGRESSION(name)                                                                                     \
+  template <typename T>                                                                                               \
+  void name(const LocalTensor<T>& dst, const PrimT<T> firstValue, const PrimT<T> diffValue, const std::int32_t count, \
+            ULPGATE_SITE) {                                                                                           \
+    ULPGATE_REQUIRE(name, T);                                                                                         \
+    run_progression<T>({#name, site}, ulpgate::api::name, ulpgate::by_count(count), {dst.view()}, firstValue,         \
+                       diffValue);                                                                                    \
   }
-#define ULPGATE_MASKED_INDEX(form, mask_parameter)                                                         \
-  ULPGATE_PROGRESSION(                                                                                     \
-      CreateVecIndex, CreateVecIndex, form,                                                                \
-      (mask_parameter, std::uint8_t repeatTime, std::uint16_t dstBlkStride, std::uint8_t dstRepStride), 1, \
-      ulpgate::by_mask(mask, repeatTime, true), (dst.view(), dstBlkStride, dstRepStride))
 
-ULPGATE_PROGRESSION(Arange, ArithProgression, count, (const PrimT<T> diffValue, const std::int32_t count), diffValue,
-                    ulpgate::by_count(count), (dst.view()))
-ULPGATE_PROGRESSION(ArithProgression, ArithProgression, count, (const PrimT<T> diffValue, const std::int32_t count),
-                    diffValue, ulpgate::by_count(count), (dst.view()))
-ULPGATE_PROGRESSION(CreateVecIndex, CreateVecIndex, count, (std::uint32_t count), 1, ulpgate::by_count(count),
-                    (dst.view()))
-ULPGATE_MASKED_INDEX(continuous_mask, std::uint64_t mask)
-ULPGATE_MASKED_INDEX(bit_mask, const std::uint64_t mask[])
+ULPGATE_PROGRESSION(Arange)
+ULPGATE_PROGRESSION(ArithProgression)
+
+template <typename T>
+void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T> firstValue, std::uint32_t count, ULPGATE_SITE) {
+  ULPGATE_REQUIRE(CreateVecIndex, T);
+  run_progression<T>({"CreateVecIndex", site}, ulpgate::api::CreateVecIndex, ulpgate::by_count(count), {dst.view()},
+                     firstValue, 1);
+}
+
+template <typename T, typename Mask>
+void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T> firstValue, const Mask& mask, std::uint8_t repeatTime,
+                    std::uint16_t dstBlkStride, std::uint8_t dstRepStride, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(CreateVecIndex, T, Mask);
+  run_progression<T>({"CreateVecIndex", site}, ulpgate::api::CreateVecIndex, ulpgate::by_mask(mask, repeatTime),
+                     {dst.view(), dstBlkStride, dstRepStride}, firstValue, 1);
+}
 
 ULPGATE_ADDRESSABLE(Copy)
 ULPGATE_ADDRESSABLE(Brcb)

@@ -15,91 +15,171 @@ constexpr ulpgate::api function_of(ReduceType type) {
                                    : ulpgate::api::ReduceMin;
 }
 
-#define ULPGATE_REDUCTION_KIND(type) \
-  { function_of(type), ulpgate::element_type<T>, ulpgate::element_type<T> }
+template <ReduceType reduceType, typename T, typename U = T, bool isSetMask = true, typename Mask>
+void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask,
+                    const std::int32_t repeatTime, const std::int32_t dstRepStride, const std::int32_t srcBlkStride,
+                    const std::int32_t srcRepStride, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(ReducePairElem, T, Mask);
+  static_assert(reduceType == ReduceType::SUM, "pairs can only be summed");
+  ulpgate::run_group_reduction({{"ReducePairElem", site},
+                                ulpgate::kind_for<T>(ulpgate::api::ReduceSum),
+                                ulpgate::by_mask<isSetMask>(mask, repeatTime),
+                                {dst.view(), 1, dstRepStride},
+                                1,
+                                {{src.view(), srcBlkStride, srcRepStride}}},
+                               ulpgate::lane_grouping::pair, ReduceOrder::ORDER_ONLY_VALUE);
+}
 
-#define ULPGATE_GROUP_FORM(name, type, parameters, group, form, lane_parameters)                               \
-  template <ULPGATE_UNWRAP parameters, bool isSetMask = true>                                                  \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ULPGATE_UNWRAP lane_parameters,              \
-            const std::int32_t dstRepStride, const std::int32_t srcBlkStride, const std::int32_t srcRepStride, \
-            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, ULPGATE_SITE) {                                \
-    constexpr bool of_repeats = ulpgate::lane_grouping::group == ulpgate::lane_grouping::repeat;               \
-    ULPGATE_REQUIRE_ROW(name, of_repeats ? function_of(type) : ulpgate::api::ReduceDataBlock, PrimT<T>, form); \
-    static_assert(ulpgate::lane_grouping::group != ulpgate::lane_grouping::pair || (type) == ReduceType::SUM,  \
-                  "pairs can only be summed");                                                                 \
-    ulpgate::run_group_reduction({{#name, site},                                                               \
-                                  ULPGATE_REDUCTION_KIND(type),                                                \
-                                  ulpgate::by_mask(mask, repeatTime, isSetMask),                               \
-                                  {dst.view(), 1, dstRepStride},                                               \
-                                  1,                                                                           \
-                                  {{src.view(), srcBlkStride, srcRepStride}}},                                 \
-                                 ulpgate::lane_grouping::group, order);                                        \
-  }
+template <ReduceType reduceType, typename T, typename U = T, bool isSetMask = true, typename Mask>
+void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask,
+                     const std::int32_t repeatTime, const std::int32_t dstRepStride, const std::int32_t srcBlkStride,
+                     const std::int32_t srcRepStride, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(ReduceDataBlock, T, Mask);
+  ulpgate::run_group_reduction({{"ReduceDataBlock", site},
+                                ulpgate::kind_for<T>(function_of(reduceType)),
+                                ulpgate::by_mask<isSetMask>(mask, repeatTime),
+                                {dst.view(), 1, dstRepStride},
+                                1,
+                                {{src.view(), srcBlkStride, srcRepStride}}},
+                               ulpgate::lane_grouping::block, ReduceOrder::ORDER_ONLY_VALUE);
+}
 
-#define ULPGATE_MASK_FIRST(name, type, parameters, group)                      \
-  ULPGATE_GROUP_FORM(name, type, parameters, group, continuous_mask,           \
-                     (const std::int32_t mask, const std::int32_t repeatTime)) \
-  ULPGATE_GROUP_FORM(name, type, parameters, group, bit_mask,                  \
-                     (const std::uint64_t mask[], const std::int32_t repeatTime))
-#define ULPGATE_REPEATS_FIRST(name, type, group)                               \
-  ULPGATE_GROUP_FORM(name, type, (typename T), group, continuous_mask,         \
-                     (const std::int32_t repeatTime, const std::int32_t mask)) \
-  ULPGATE_GROUP_FORM(name, type, (typename T), group, bit_mask,                \
-                     (const std::int32_t repeatTime, const std::uint64_t mask[]))
+template <ReduceType reduceType, typename T, typename U = T, bool isSetMask = true, typename Mask>
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, const std::int32_t repeatTime,
+                  const std::int32_t dstRepStride, const std::int32_t srcBlkStride, const std::int32_t srcRepStride,
+                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_THAT(ulpgate::offers<T>(function_of(reduceType), ulpgate::form_of<Mask>), T, "ReduceRepeat of ", "");
+  ulpgate::run_group_reduction({{"ReduceRepeat", site},
+                                ulpgate::kind_for<T>(function_of(reduceType)),
+                                ulpgate::by_mask<isSetMask>(mask, repeatTime),
+                                {dst.view(), 1, dstRepStride},
+                                1,
+                                {{src.view(), srcBlkStride, srcRepStride}}},
+                               ulpgate::lane_grouping::repeat, order);
+}
 
-ULPGATE_REPEATS_FIRST(PairReduceSum, ReduceType::SUM, pair)
-ULPGATE_MASK_FIRST(ReducePairElem, reduceType, (ReduceType reduceType, typename T, typename U = T), pair)
-ULPGATE_MASK_FIRST(ReduceDataBlock, reduceType, (ReduceType reduceType, typename T, typename U = T), block)
-ULPGATE_MASK_FIRST(ReduceRepeat, reduceType, (ReduceType reduceType, typename T, typename U = T), repeat)
+// The older names of the first two take the repeats before the mask.
+#define ULPGATE_GROUP_REDUCTION(name, function, group)                                                             \
+  template <typename T, bool isSetMask = true, typename Mask>                                                      \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::int32_t repeatTime, const Mask& mask, \
+            const std::int32_t dstRepStride, const std::int32_t srcBlkStride, const std::int32_t srcRepStride,     \
+            ULPGATE_SITE) {                                                                                        \
+    ULPGATE_REQUIRE_MASKED(name, T, Mask);                                                                         \
+    ulpgate::run_group_reduction({{#name, site},                                                                   \
+                                  ulpgate::kind_for<T>(ulpgate::api::function),                                    \
+                                  ulpgate::by_mask<isSetMask>(mask, repeatTime),                                   \
+                                  {dst.view(), 1, dstRepStride},                                                   \
+                                  1,                                                                               \
+                                  {{src.view(), srcBlkStride, srcRepStride}}},                                     \
+                                 ulpgate::lane_grouping::group, ReduceOrder::ORDER_ONLY_VALUE);                    \
+  }                                                                                                                \
+  ULPGATE_ADDRESSABLE(name)
+
+ULPGATE_GROUP_REDUCTION(PairReduceSum, ReduceSum, pair)
+ULPGATE_GROUP_REDUCTION(BlockReduceSum, ReduceSum, block)
+ULPGATE_GROUP_REDUCTION(BlockReduceMax, ReduceMax, block)
+ULPGATE_GROUP_REDUCTION(BlockReduceMin, ReduceMin, block)
+
+#define ULPGATE_EXTREME_OF_REPEATS(name)                                                                           \
+  template <typename T, bool isSetMask = true, typename Mask>                                                      \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, const std::int32_t repeatTime, \
+            const std::int32_t dstRepStride, const std::int32_t srcBlkStride, const std::int32_t srcRepStride,     \
+            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, ULPGATE_SITE) {                                    \
+    ULPGATE_REQUIRE_MASKED(name, T, Mask);                                                                         \
+    ulpgate::run_group_reduction({{#name, site},                                                                   \
+                                  ulpgate::kind_for<T>(ulpgate::api::name),                                        \
+                                  ulpgate::by_mask<isSetMask>(mask, repeatTime),                                   \
+                                  {dst.view(), 1, dstRepStride},                                                   \
+                                  1,                                                                               \
+                                  {{src.view(), srcBlkStride, srcRepStride}}},                                     \
+                                 ulpgate::lane_grouping::repeat, order);                                           \
+  }                                                                                                                \
+  ULPGATE_ADDRESSABLE(name)
+
+ULPGATE_EXTREME_OF_REPEATS(WholeReduceMax)
+ULPGATE_EXTREME_OF_REPEATS(WholeReduceMin)
+
+template <typename T, bool isSetMask = true, typename Mask>
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask,
+                    const std::int32_t repeatTime, const std::int32_t dstRepStride, const std::int32_t srcBlkStride,
+                    const std::int32_t srcRepStride, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(WholeReduceSum, T, Mask);
+  ulpgate::run_group_reduction({{"WholeReduceSum", site},
+                                ulpgate::kind_for<T>(ulpgate::api::ReduceSum),
+                                ulpgate::by_mask<isSetMask>(mask, repeatTime),
+                                {dst.view(), 1, dstRepStride},
+                                1,
+                                {{src.view(), srcBlkStride, srcRepStride}}},
+                               ulpgate::lane_grouping::repeat, ReduceOrder::ORDER_ONLY_VALUE);
+}
+ULPGATE_ADDRESSABLE(WholeReduceSum)
 
 template <typename T, bool isSetMask = true>
 void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::int32_t repeatTime,
                      const std::int32_t mask, const std::int32_t /*dstBlkStride*/, const std::int32_t srcBlkStride,
                      const std::int32_t dstRepStride, const std::int32_t srcRepStride, ULPGATE_SITE) {
-  ReduceRepeat<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
-                                                 ReduceOrder::ORDER_ONLY_VALUE, site);
+  WholeReduceSum<T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, site);
 }
 
-// Without isSetMask, the sum of 2201 takes its count from the mask register.
-#define ULPGATE_TOTAL_FORM(name, type, form, lane_parameters, lanes, source_stride)                         \
-  template <typename T, bool isSetMask = true>                                                              \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,    \
-            ULPGATE_UNWRAP lane_parameters, bool calIndex = false, ULPGATE_SITE) {                          \
-    ULPGATE_CHECK_TYPE(name, form);                                                                         \
-    ulpgate::lane_choice chosen = lanes;                                                                    \
-    if (!isSetMask && (type) == ReduceType::SUM && ulpgate::call_form::form == ulpgate::call_form::count && \
-        ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence && chosen.count != 0)               \
-      chosen = ulpgate::by_mask_register(1);                                                                \
-    chosen.most_repeats = INT32_MAX;                                                                        \
-    ulpgate::run_total_reduction({{#name, site},                                                            \
-                                  ULPGATE_REDUCTION_KIND(type),                                             \
-                                  chosen,                                                                   \
-                                  {dst.view()},                                                             \
-                                  2,                                                                        \
-                                  {{src.view(), 1, source_stride}, {sharedTmpBuffer.view()}}},              \
-                                 calIndex && (type) != ReduceType::SUM);                                    \
-  }
+template <typename T>
+ulpgate::vector_call total_reduction(const ulpgate::caller& from, ulpgate::api function, ulpgate::lane_choice lanes,
+                                     const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
+                                     std::int64_t srcRepStride = ulpgate::blocks_per_repeat) {
+  lanes.most_repeats = INT32_MAX;
+  return {from, ulpgate::kind_for<T>(function), lanes, {dst.view()}, 2, {{src.view(), 1, srcRepStride}, {work.view()}}};
+}
 
-#define ULPGATE_REDUCTIONS(Name, type)                                                                             \
-  ULPGATE_REPEATS_FIRST(BlockReduce##Name, type, block)                                                            \
-  ULPGATE_MASK_FIRST(WholeReduce##Name, type, (typename T), repeat)                                                \
-  ULPGATE_TOTAL_FORM(Reduce##Name, type, count, (const std::int32_t count), ulpgate::by_count(count),              \
-                     ulpgate::blocks_per_repeat)                                                                   \
-  ULPGATE_TOTAL_FORM(Reduce##Name, type, continuous_mask,                                                          \
-                     (const std::int32_t mask, const std::int32_t repeatTime, const std::int32_t srcRepStride),    \
-                     ulpgate::by_mask(mask, repeatTime, true), srcRepStride)                                       \
-  ULPGATE_TOTAL_FORM(Reduce##Name, type, bit_mask,                                                                 \
-                     (const std::uint64_t mask[], const std::int32_t repeatTime, const std::int32_t srcRepStride), \
-                     ulpgate::by_mask(mask, repeatTime, true), srcRepStride)                                       \
-  ULPGATE_ADDRESSABLE(BlockReduce##Name)                                                                           \
-  ULPGATE_ADDRESSABLE(WholeReduce##Name)                                                                           \
-  ULPGATE_ADDRESSABLE(Reduce##Name)
+#define ULPGATE_TOTAL_EXTREME(name)                                                                                  \
+  template <typename T, bool isSetMask = true>                                                                       \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,             \
+            const std::int32_t count, bool calIndex = false, ULPGATE_SITE) {                                         \
+    ULPGATE_REQUIRE(name, T);                                                                                        \
+    ulpgate::run_total_reduction(                                                                                    \
+        total_reduction({#name, site}, ulpgate::api::name, ulpgate::by_count(count), dst, src, sharedTmpBuffer),     \
+        calIndex);                                                                                                   \
+  }                                                                                                                  \
+  template <typename T, bool isSetMask = true, typename Mask>                                                        \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,             \
+            const Mask& mask, const std::int32_t repeatTime, const std::int32_t srcRepStride, bool calIndex = false, \
+            ULPGATE_SITE) {                                                                                          \
+    ULPGATE_REQUIRE_MASKED(name, T, Mask);                                                                           \
+    ulpgate::run_total_reduction(                                                                                    \
+        total_reduction({#name, site}, ulpgate::api::name, ulpgate::by_mask(mask, repeatTime), dst, src,             \
+                        sharedTmpBuffer, srcRepStride),                                                              \
+        calIndex);                                                                                                   \
+  }                                                                                                                  \
+  ULPGATE_ADDRESSABLE(name)
+
+ULPGATE_TOTAL_EXTREME(ReduceMax)
+ULPGATE_TOTAL_EXTREME(ReduceMin)
+
+// Without isSetMask, 2201 takes the count from the mask register.
+template <typename T, bool isSetMask = true>
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               const std::int32_t count, ULPGATE_SITE) {
+  ULPGATE_REQUIRE(ReduceSum, T);
+  const bool reads_register =
+      !isSetMask && ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence && count != 0;
+  const ulpgate::lane_choice lanes = reads_register ? ulpgate::by_mask_register(1) : ulpgate::by_count(count);
+  ulpgate::run_total_reduction(
+      total_reduction({"ReduceSum", site}, ulpgate::api::ReduceSum, lanes, dst, src, sharedTmpBuffer));
+}
+
+template <typename T, bool isSetMask = true, typename Mask>
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               const Mask& mask, const std::int32_t repeatTime, const std::int32_t srcRepStride, ULPGATE_SITE) {
+  ULPGATE_REQUIRE_MASKED(ReduceSum, T, Mask);
+  ulpgate::run_total_reduction(total_reduction({"ReduceSum", site}, ulpgate::api::ReduceSum,
+                                               ulpgate::by_mask(mask, repeatTime), dst, src, sharedTmpBuffer,
+                                               srcRepStride));
+}
+ULPGATE_ADDRESSABLE(ReduceSum)
 
 // The result of the last ReduceSum with a count. The older form gives its bits.
 template <typename T>
 T GetReduceRepeatSumSpr(ULPGATE_SITE) {
   using Summed = std::conditional_t<std::is_integral_v<T>, float, T>;
-  ULPGATE_REQUIRE(GetReduceRepeatSumSpr, Summed, count);
+  ULPGATE_REQUIRE(GetReduceRepeatSumSpr, Summed);
   ULPGATE_REQUIRE_FEATURE((std::is_same_v<T, Summed> || ulpgate::target.total_reductions == ulpgate::workplace::memory),
                           "GetAccVal as an integer");
   const std::int64_t bits = ulpgate::last_sum({"GetReduceRepeatSumSpr", site}, ulpgate::element_type<Summed>);
@@ -111,12 +191,6 @@ template <typename T = std::int64_t>
 T GetAccVal(ULPGATE_SITE) {
   return GetReduceRepeatSumSpr<T>(site);
 }
-
-ULPGATE_REDUCTIONS(Sum, ReduceType::SUM)
-ULPGATE_REDUCTIONS(Max, ReduceType::MAX)
-ULPGATE_REDUCTIONS(Min, ReduceType::MIN)
-
-ULPGATE_ADDRESSABLE(PairReduceSum)
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

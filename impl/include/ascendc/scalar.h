@@ -1,7 +1,7 @@
 // Type traits and the functions of the scalar unit.
 #pragma once
 
-#include "ascendc/target.h"
+#include "ascendc/declaring.h"
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {

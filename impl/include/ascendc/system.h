@@ -1,7 +1,7 @@
 // Block indices, the workspace, and the mask and saturation registers.
 #pragma once
 
-#include "ascendc/target.h"
+#include "ascendc/declaring.h"
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {

@@ -22,6 +22,29 @@ struct located_operand {
   call_site site;
 };
 
+template <class T>
+T load_element(const caller& from, const scalar_place& place) {
+  T value;
+  if (scalars_are_observed) {
+    load_scalar(from, place, &value);
+  } else {
+    __builtin_memcpy(static_cast<void*>(&value), place.data, sizeof value);
+  }
+  return value;
+}
+
+template <class T>
+void store_element(const caller& from, const scalar_place& place, const T& value) {
+  if (scalars_are_observed) return store_scalar(from, place, &value);
+  __builtin_memcpy(place.data, &value, sizeof value);
+}
+
+template <class T>
+T& refer_to_element(const caller& from, const scalar_place& place) {
+  if (scalars_are_observed) refer_to_scalar(from, place);
+  return *reinterpret_cast<T*>(place.data);
+}
+
 // An operator's call, until an assignment gives it a destination.
 template <class Compute>
 struct pending_result {
@@ -41,22 +64,6 @@ using ::int4b_t;
 using ulpgate::TPosition;
 using QuePosition = TPosition;
 using TTagType = std::int32_t;
-
-template <typename T>
-struct TensorTrait {
-  using LiteType = T;
-};
-
-template <typename T>
-struct PrimTypeOf {
-  using type = T;
-};
-template <typename T>
-struct PrimTypeOf<TensorTrait<T>> {
-  using type = T;
-};
-template <typename T>
-using PrimT = typename PrimTypeOf<T>::type;
 
 template <typename T>
 class LocalTensor {
@@ -96,17 +103,14 @@ class LocalTensor {
   void SetBufferLen(std::uint32_t dataLen, ULPGATE_SITE) { SetSize(dataLen / sizeof(PrimType), site); }
 
   PrimType GetValue(ulpgate::located_index index) const {
-    PrimType value;
-    __builtin_memcpy(&value, element("GetValue", index), sizeof value);
-    return value;
+    return ulpgate::load_element<PrimType>({"GetValue", index.site}, element("GetValue", index));
   }
   template <typename U>
   void SetValue(ulpgate::located_index index, const U value) const {
-    const auto converted = static_cast<PrimType>(value);
-    __builtin_memcpy(element("SetValue", index), &converted, sizeof converted);
+    ulpgate::store_element({"SetValue", index.site}, element("SetValue", index), static_cast<PrimType>(value));
   }
   PrimType& operator()(ulpgate::located_index index) const {
-    return *reinterpret_cast<PrimType*>(element("operator()", index));
+    return ulpgate::refer_to_element<PrimType>({"operator()", index.site}, element("operator()", index));
   }
 
   LocalTensor operator[](ulpgate::located_index offset) const {
@@ -125,9 +129,9 @@ class LocalTensor {
   const ulpgate::local_view& view() const { return view_; }
 
  private:
-  std::byte* element(const char* name, ulpgate::located_index index) const {
+  ulpgate::scalar_place element(const char* name, ulpgate::located_index index) const {
     if (index.value < 0 || index.value >= GetSize()) ulpgate::report_index({name, index.site}, index.value, GetSize());
-    return view_.data + index.value * sizeof(PrimType);
+    return {&view_, nullptr, view_.data + index.value * sizeof(PrimType), sizeof(PrimType)};
   }
 
   ulpgate::local_view view_;
@@ -192,9 +196,15 @@ class GlobalTensor {
     return reinterpret_cast<PrimType*>(view_.data) + offset;
   }
 
-  PrimType GetValue(ulpgate::located_index index) const { return *element("GetValue", index); }
-  void SetValue(ulpgate::located_index index, PrimType value) const { *element("SetValue", index) = value; }
-  PrimType& operator()(ulpgate::located_index index) const { return *element("operator()", index); }
+  PrimType GetValue(ulpgate::located_index index) const {
+    return ulpgate::load_element<PrimType>({"GetValue", index.site}, element("GetValue", index));
+  }
+  void SetValue(ulpgate::located_index index, PrimType value) const {
+    ulpgate::store_element({"SetValue", index.site}, element("SetValue", index), value);
+  }
+  PrimType& operator()(ulpgate::located_index index) const {
+    return ulpgate::refer_to_element<PrimType>({"operator()", index.site}, element("operator()", index));
+  }
 
   // The offset is checked when the tensor is used.
   GlobalTensor operator[](std::uint64_t offset) const {
@@ -205,7 +215,7 @@ class GlobalTensor {
     GlobalTensor rest;
     if (view_.data != nullptr)
       rest.view_ = {view_.data + static_cast<std::int64_t>(skipped), moved(view_.first), moved(view_.end),
-                    view_.padding};
+                    view_.padding, view_.allocation};
     rest.size_ = offset < size_ ? size_ - offset : 0;
     return rest;
   }
@@ -215,13 +225,13 @@ class GlobalTensor {
  private:
   static constexpr auto width = static_cast<std::int64_t>(sizeof(PrimType));
 
-  PrimType* element(const char* name, ulpgate::located_index index) const {
+  ulpgate::scalar_place element(const char* name, ulpgate::located_index index) const {
     if (view_.data == nullptr)
       ulpgate::report_fault({name, index.site}, "the tensor has no memory: call SetGlobalBuffer first");
     const std::int64_t offset = index.value * width;
     if (offset < view_.first || offset + width > view_.end)
       ulpgate::report_index({name, index.site}, index.value, view_.end / width);
-    return reinterpret_cast<PrimType*>(view_.data + offset);
+    return {nullptr, &view_, view_.data + offset, width};
   }
 
   ulpgate::global_view view_;

@@ -53,45 +53,82 @@ struct WelfordFinalizeConfig {
 };
 inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG{};
 
-#define ULPGATE_WELFORD_STATE(U)                                                                        \
-  const LocalTensor<U>&outputMean, const LocalTensor<U>&outputVariance, const LocalTensor<U>&inputMean, \
-      const LocalTensor<U>&inputVariance
-#define ULPGATE_WELFORD_TENSORS(extra, scratch) \
-  { outputMean.view(), outputVariance.view(), inputMean.view(), inputVariance.view(), extra, scratch }
-#define ULPGATE_SCRATCH_PARAMETER const LocalTensor<std::uint8_t>& sharedTmpBuffer
+template <typename T, typename U, bool isReuseSource, const WelfordUpdateConfig& config>
+void update_welford(const ulpgate::call_site& site, const ulpgate::welford_tensors& tensors,
+                    const WelfordUpdateParam& para) {
+  ULPGATE_REQUIRE(WelfordUpdate, T);
+  static_assert(std::is_same_v<U, float>, "WelfordUpdate keeps its state in float");
+  ulpgate::run_welford_update({"WelfordUpdate", site}, tensors,
+                              {ulpgate::element_type<T>, para.rnLength, para.abLength, para.abComputeLength, para.nRec,
+                               isReuseSource, config.isInplace});
+}
 
-#define ULPGATE_WELFORD_UPDATE(parameters, scratch)                                                            \
-  template <typename T, typename U, bool isReuseSource = false,                                                \
-            const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>                                          \
-  void WelfordUpdate(ULPGATE_WELFORD_STATE(U), ULPGATE_UNWRAP parameters, const WelfordUpdateParam& para,      \
-                     ULPGATE_SITE) {                                                                           \
-    ULPGATE_CHECK_TYPE(WelfordUpdate, count);                                                                  \
-    static_assert(std::is_same_v<U, float>, "WelfordUpdate keeps its state in float");                         \
-    ulpgate::run_welford_update({"WelfordUpdate", site}, ULPGATE_WELFORD_TENSORS(&inputX.view(), scratch),     \
-                                {ulpgate::element_type<T>, para.rnLength, para.abLength, para.abComputeLength, \
-                                 para.nRec, isReuseSource, config.isInplace});                                 \
-  }
+template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
+void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outputVariance,
+                   const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance, const LocalTensor<T>& inputX,
+                   const WelfordUpdateParam& para, ULPGATE_SITE) {
+  update_welford<T, U, isReuseSource, config>(
+      site, {outputMean.view(), outputVariance.view(), inputMean.view(), inputVariance.view(), &inputX.view(), nullptr},
+      para);
+}
 
-ULPGATE_WELFORD_UPDATE((const LocalTensor<T>& inputX), nullptr)
-ULPGATE_WELFORD_UPDATE((const LocalTensor<T>& inputX, ULPGATE_SCRATCH_PARAMETER), &sharedTmpBuffer.view())
+template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
+void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outputVariance,
+                   const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance, const LocalTensor<T>& inputX,
+                   const LocalTensor<std::uint8_t>& sharedTmpBuffer, const WelfordUpdateParam& para, ULPGATE_SITE) {
+  update_welford<T, U, isReuseSource, config>(site,
+                                              {outputMean.view(), outputVariance.view(), inputMean.view(),
+                                               inputVariance.view(), &inputX.view(), &sharedTmpBuffer.view()},
+                                              para);
+}
 
-#define ULPGATE_WELFORD_FINALIZE(parameters, counts, scratch)                                           \
-  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>   \
-  void WelfordFinalize(ULPGATE_WELFORD_STATE(float), ULPGATE_UNWRAP parameters, ULPGATE_SITE) {         \
-    using T = std::conditional_t<isReuseSource, float, float>; /* Defers the check to the call. */      \
-    ULPGATE_CHECK_TYPE(WelfordFinalize, count);                                                         \
-    static_assert(ulpgate::target.library == ulpgate::workplace::registers || !config.isCorrection,     \
-                  "WelfordFinalize of float with a correction is not available on " ULPGATE_ARCH_TEXT); \
-    ulpgate::run_welford_finalize({"WelfordFinalize", site}, ULPGATE_WELFORD_TENSORS(counts, scratch),  \
-                                  ulpgate::settings_of<config.isCorrection>(para));                     \
-  }
+// T is a parameter so that a chip without this function refuses only a call of it.
+template <const WelfordFinalizeConfig& config, typename T = float>
+void finalize_welford(const ulpgate::call_site& site, const ulpgate::welford_tensors& tensors,
+                      const WelfordFinalizePara& para) {
+  ULPGATE_REQUIRE(WelfordFinalize, T);
+  ULPGATE_REQUIRE_FEATURE(ulpgate::target.library == ulpgate::workplace::registers || !config.isCorrection,
+                          "WelfordFinalize of float with a correction");
+  ulpgate::run_welford_finalize({"WelfordFinalize", site}, tensors, ulpgate::settings_of<config.isCorrection>(para));
+}
 
-ULPGATE_WELFORD_FINALIZE((WelfordFinalizePara & para), nullptr, nullptr)
-ULPGATE_WELFORD_FINALIZE((ULPGATE_SCRATCH_PARAMETER, WelfordFinalizePara& para), nullptr, &sharedTmpBuffer.view())
-ULPGATE_WELFORD_FINALIZE((const LocalTensor<std::int32_t>& counts, WelfordFinalizePara& para), &counts.view(), nullptr)
-ULPGATE_WELFORD_FINALIZE((const LocalTensor<std::int32_t>& counts, ULPGATE_SCRATCH_PARAMETER,
-                          WelfordFinalizePara& para),
-                         &counts.view(), &sharedTmpBuffer.view())
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
+void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
+                     const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
+                     WelfordFinalizePara& para, ULPGATE_SITE) {
+  finalize_welford<config>(
+      site, {outputMean.view(), outputVariance.view(), inputMean.view(), inputVariance.view(), nullptr, nullptr}, para);
+}
+
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
+void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
+                     const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
+                     const LocalTensor<std::uint8_t>& sharedTmpBuffer, WelfordFinalizePara& para, ULPGATE_SITE) {
+  finalize_welford<config>(site,
+                           {outputMean.view(), outputVariance.view(), inputMean.view(), inputVariance.view(), nullptr,
+                            &sharedTmpBuffer.view()},
+                           para);
+}
+
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
+void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
+                     const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
+                     const LocalTensor<std::int32_t>& counts, WelfordFinalizePara& para, ULPGATE_SITE) {
+  finalize_welford<config>(
+      site, {outputMean.view(), outputVariance.view(), inputMean.view(), inputVariance.view(), &counts.view(), nullptr},
+      para);
+}
+
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
+void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
+                     const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
+                     const LocalTensor<std::int32_t>& counts, const LocalTensor<std::uint8_t>& sharedTmpBuffer,
+                     WelfordFinalizePara& para, ULPGATE_SITE) {
+  finalize_welford<config>(site,
+                           {outputMean.view(), outputVariance.view(), inputMean.view(), inputVariance.view(),
+                            &counts.view(), &sharedTmpBuffer.view()},
+                           para);
+}
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC

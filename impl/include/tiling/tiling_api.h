@@ -34,7 +34,7 @@ inline namespace ULPGATE_TILING_NAMESPACE {
 using TensorShape = ge::Shape;
 using TensorDataType = ge::DataType;
 
-#define ULPGATE_MATH_SIZES(name)                                                                                   \
+#define ULPGATE_MATH_SIZES(name, ...)                                                                              \
   inline void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, std::uint32_t typeSize, bool isReuseSource,      \
                                        std::uint32_t& maxValue, std::uint32_t& minValue) {                         \
     ulpgate::hand_over(                                                                                            \
@@ -47,16 +47,8 @@ using TensorDataType = ge::DataType;
     extraBuf = 0;                                                                                                  \
   }
 
-ULPGATE_MATH_SIZES(Trunc)
-ULPGATE_MATH_SIZES(Floor)
-ULPGATE_MATH_SIZES(Ceil)
-ULPGATE_MATH_SIZES(Sign)
-ULPGATE_MATH_SIZES(Log)
-ULPGATE_MATH_SIZES(Tanh)
-ULPGATE_MATH_SIZES(Sigmoid)
-ULPGATE_MATH_SIZES(Sin)
-ULPGATE_MATH_SIZES(Cos)
-ULPGATE_MATH_SIZES(Erf)
+ULPGATE_FOR_EACH_USUAL_MATH_FUNCTION(ULPGATE_MATH_SIZES)
+ULPGATE_MATH_SIZES(Tanh, )
 
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const ge::Shape& srcShape,
                                   std::uint32_t typeSize, bool /*isReuseSource*/, std::uint32_t& maxValue,

@@ -4,6 +4,7 @@
 #include "ascendc/target.h"
 #include "impl/core/global_memory.h"
 #include "impl/core/launch.h"
+#include "impl/sync/finding.h"
 
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {

@@ -15,19 +15,21 @@ void run_clamp(const clamp_call& call) {
   const bool checks_buffer = one_sided && works_in_memory(state);
   const local_view buffer =
       one_sided ? scratch_or_stack(state, call.from, call.scratch, checks_buffer ? 1 : 0) : local_view{};
-  check_tensors(
+  const local_view checked = checks_buffer ? buffer : local_view{};
+  issue_sequence(
       state, call.from,
-      {{"dst", &call.result, bytes}, {"sharedTmpBuffer", checks_buffer ? &buffer : nullptr, buffer.bytes}},
-      {{"src", &call.source, bytes}, {"min", tensor_of(call.lower), bytes}, {"max", tensor_of(call.upper), bytes}});
-
-  const void* values = call.source.data;
-  for (const auto& [function, bound] : {std::pair{api::Max, call.lower}, std::pair{api::Min, call.upper}}) {
-    if (bound == nullptr) continue;
-    const lane_source limit =
-        bound->scalar != nullptr ? lane_source{bound->scalar, true} : lane_source{bound->tensor.data};
-    state.run(state.select({function, call.type, call.type}), call.result.data, {{{values}, limit}}, call.count);
-    values = call.result.data;
-  }
+      {writes("dst", &call.result, bytes), unused_scratch(checked), reads("src", &call.source, bytes).disjoint(),
+       reads("min", tensor_of(call.lower), bytes).disjoint(), reads("max", tensor_of(call.upper), bytes).disjoint()},
+      [&] {
+        const void* values = call.source.data;
+        for (const auto& [function, bound] : {std::pair{api::Max, call.lower}, std::pair{api::Min, call.upper}}) {
+          if (bound == nullptr) continue;
+          const lane_source limit =
+              bound->scalar != nullptr ? lane_source{bound->scalar, true} : lane_source{bound->tensor.data};
+          state.run(state.select({function, call.type, call.type}), call.result.data, {{{values}, limit}}, call.count);
+          values = call.result.data;
+        }
+      });
   finish_sequence(state);
 }
 

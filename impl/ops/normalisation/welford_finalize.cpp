@@ -156,24 +156,23 @@ void run_welford_finalize(const caller& from, const welford_tensors& tensors,
   const bool in_registers = !works_in_memory(state);
   const std::int64_t input_bytes = std::int64_t{4} * settings.length;
   const std::int64_t output_bytes = in_registers ? 4 : block_bytes;
-  check_tensor(state, from, "inputMean", tensors.input_mean, input_bytes);
   const std::uint32_t least_scratch =
       in_registers ? 4 * (settings.length + std::bit_floor(settings.length) / 64) : 1024;
   const local_view scratch = scratch_or_stack(state, from, tensors.scratch, least_scratch);
-  check_tensors(state, from,
-                {{"outputMean", &tensors.output_mean, output_bytes},
-                 {"outputVariance", &tensors.output_variance, output_bytes},
-                 {"sharedTmpBuffer", &scratch, scratch.bytes}},
-                {{"inputMean", &tensors.input_mean, input_bytes},
-                 {"inputVariance", &tensors.input_variance, input_bytes},
-                 {"counts", tensors.extra, input_bytes}});
-
-  finalizer merge(state, tensors, settings, scratch.bytes);
-  const float means[8] = {merge.mean()};
-  const float variances[8] = {merge.variance(means[0])};
-  std::memcpy(tensors.output_mean.data, means, output_bytes);
-  std::memcpy(tensors.output_variance.data, variances, output_bytes);
-  fill_with_poison(scratch.data, std::min<std::int64_t>(scratch.bytes, input_bytes));
+  issue_sequence(state, from,
+                 {writes("outputMean", &tensors.output_mean, output_bytes),
+                  writes("outputVariance", &tensors.output_variance, output_bytes).disjoint(), scratch_access(scratch),
+                  reads("inputMean", &tensors.input_mean, input_bytes).disjoint(),
+                  reads("inputVariance", &tensors.input_variance, input_bytes).disjoint(),
+                  reads("counts", tensors.extra, input_bytes).disjoint()},
+                 [&] {
+                   finalizer merge(state, tensors, settings, scratch.bytes);
+                   const float means[8] = {merge.mean()};
+                   const float variances[8] = {merge.variance(means[0])};
+                   std::memcpy(tensors.output_mean.data, means, output_bytes);
+                   std::memcpy(tensors.output_variance.data, variances, output_bytes);
+                   fill_with_poison(scratch.data, std::min<std::int64_t>(scratch.bytes, input_bytes));
+                 });
   finish_sequence(state);
 }
 

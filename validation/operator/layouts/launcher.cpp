@@ -80,6 +80,7 @@ void launcher::launch(tensor_call& call, const tiling_result& tiling, const laun
               },
               {.threads = 1,
                .cores = call.cores,
+               .check_synchronisation = false,
                .trace = &seen,
                .perturbed = variation.perturbed,
                .nearest_cast_at = variation.nearest_cast_at,
