@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "reference/formula/interpret.h"
 #include "reference/formula/parser.h"
 #include "reference/interval/enclose.h"
 
@@ -67,10 +68,11 @@ propagation propagation_of(operation code) {
   return {};
 }
 
+// A step that has been built again. `value` and `scale` are positions in the new list.
 struct term {
   int value = 0;
   std::optional<int> scale;
-  bool is_whole = false;      // It comes from integers alone, so that a kernel is expected to get it exactly.
+  bool is_whole = true;       // No input but an integer enters it, so that a kernel is expected to get it exactly.
   interval<double> constant;  // If it does not vary.
 };
 
@@ -83,15 +85,18 @@ class stepwise_builder {
   };
 
   stepwise_builder(const formula& definition, const stepwise_arithmetic& arithmetic, std::optional<moved_jumps> moved)
-      : definition_(definition), arithmetic_(arithmetic), moved_(moved), terms_(definition.written_steps().size()) {
-    for (std::size_t at = 0; at < terms_.size(); ++at) terms_[at] = term_of(definition.written_steps()[at]);
+      : definition_(definition), arithmetic_(arithmetic), moved_(moved) {
+    const auto apply = [this](const auto&... step_and_operands) { return term_of(step_and_operands...); };
+    result_ = interpret(
+                  definition.written_steps(), [this](int position) { return input_term(position); }, apply)
+                  .back();
   }
 
-  formula scale() { return definition_.with_steps(list_.needed_for(terms_.back().scale.value_or(list_.number(0)))); }
+  formula scale() { return definition_.with_steps(list_.needed_for(result_.scale.value_or(list_.number(0)))); }
 
   std::optional<formula> moved_value() {
-    int result = terms_.back().value;
-    if (moves(jump::rounding_of_result)) result = list_.append({to_integer, {before_rounding(terms_.back())}});
+    int result = result_.value;
+    if (moves(jump::rounding_of_result)) result = list_.append({to_integer, {before_rounding(result_)}});
     return has_moved_ ? std::optional(definition_.with_steps(list_.needed_for(result))) : std::nullopt;
   }
 
@@ -112,11 +117,11 @@ class stepwise_builder {
     return a && b ? list_.apply(max, *a, *b) : a ? a : b;
   }
 
-  int value_of(step next) {
-    const term& a = terms_[next.operands[0]];
-    const term& b = terms_[next.operands[1]];
-    for (int at = 0; at < arity_of(next.code); ++at) next.operands[at] = terms_[next.operands[at]].value;
+  int value_of(step next, const term& a, const term& b, const term& c) {
     auto& [first, second, third] = next.operands;
+    first = a.value;
+    second = b.value;
+    third = c.value;
     if (next.code == to_integer && moved_ && !moves(jump::comparison)) first = before_rounding(a);
     if ((next.code == less || next.code == less_equal) && moves(jump::comparison))
       first = shifted(first, larger(a.scale, b.scale));
@@ -125,13 +130,12 @@ class stepwise_builder {
     return has_settings ? list_.append(next) : list_.apply(next.code, first, second, third);
   }
 
-  term term_of(const step& next) {
-    if (next.code == input)
-      return {.value = list_.append(next), .is_whole = arithmetic_.whole_inputs[next.operands[0]]};
-    term built{value_of(next)};
-    const term& a = terms_[next.operands[0]];
-    const term& b = terms_[next.operands[1]];
-    const term& c = terms_[next.operands[2]];
+  term input_term(int position) {
+    return {.value = list_.append({input, {position}}), .is_whole = arithmetic_.whole_inputs[position]};
+  }
+
+  term term_of(const step& next, const term& a, const term& b, const term& c) {
+    term built{value_of(next, a, b, c)};
     if (!next.varies) {
       built.constant = apply_step(next, a.constant, b.constant, c.constant);
       const double value = built.constant.low;
@@ -141,11 +145,9 @@ class stepwise_builder {
         built.scale = list_.apply(abs, built.value);
       return built;
     }
-    built.is_whole = true;
-    for (int at = 0; next.code != to_integer && at < arity_of(next.code); ++at)
-      built.is_whole = built.is_whole && terms_[next.operands[at]].is_whole;
+    built.is_whole = next.code == to_integer || (a.is_whole && b.is_whole && c.is_whole);
     if (next.code != where) {
-      built.scale = propagated(propagation_of(next.code), a, arity_of(next.code) == 2 ? b : a, built.value);
+      built.scale = propagated(propagation_of(next.code), a, b, built.value);
     } else if (b.scale || c.scale) {
       const int none = list_.number(0);
       built.scale = list_.apply(where, a.value, b.scale.value_or(none), c.scale.value_or(none));
@@ -174,7 +176,7 @@ class stepwise_builder {
   const stepwise_arithmetic& arithmetic_;
   std::optional<moved_jumps> moved_;
   step_list list_{step_list::form::stable};
-  std::vector<term> terms_;
+  term result_;
   bool has_moved_ = false;
 };
 

@@ -129,7 +129,7 @@ void function_at(operation code, const Argument& x, Result& value, Result& radiu
   }
 }
 
-// Consecutive floats beyond a few thousand are too far apart for an expansion, and the C library reduces each slowly.
+// Consecutive floats beyond a few thousand are too far apart for a Taylor model, and the C library reduces each slowly.
 // The sum rule needs it only for the first, and for the multiples of the spacing, which all batches of a binade share.
 bool sine_of_progression(operation code, const const_array& x, array& value, array& radius) {
   const Eigen::Index count = x.size();

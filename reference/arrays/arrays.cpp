@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/formula/interpret.h"
 #include "reference/interval/enclose.h"
 
 namespace ulpgate::reference {
@@ -15,39 +16,45 @@ void use_avx2_arrays([[maybe_unused]] bool wanted) {
 #endif
 }
 
-// Steps that depend on no input are evaluated once, here.
 array_evaluator::array_evaluator(const formula& definition)
     : definition_(definition),
       storage_(2 * batch_length * definition.steps().size()),
-      results_(definition.steps().size()) {
-  std::vector<interval<double>> constants(results_.size());
-  for (std::size_t index = 0; index < results_.size(); ++index) {
-    const step& next = definition.steps()[index];
-    if (next.varies) continue;
-    const auto& [a, b, c] = next.operands;
-    const interval<double>& known = constants[index] = apply_step(next, constants[a], constants[b], constants[c]);
-    const bool exact = known.is_nan() || (known.is_point() && known.has_known_sign());
-    const double width = std::max((known.high - known.low) * (1 + 0x1p-48), 0x1p-900);
-    std::fill_n(slot(index), batch_length, exact || !isinf(width) ? known.low : 0);
-    std::fill_n(slot(index) + batch_length, batch_length, width);
-    results_[index] = {slot(index), exact ? nullptr : slot(index) + batch_length};
-  }
+      constants_(definition.steps().size()) {
+  using number = interval<double>;
+  const auto input = [](int) { return number::anything(); };
+  interpret(definition.steps(), input, [&](const step& next, const number& a, const number& b, const number& c) {
+    if (next.varies) return number::anything();
+    const number known = apply_step(next, a, b, c);
+    fill_constant(next, known);
+    return known;
+  });
+}
+
+array_evaluator::slot array_evaluator::slot_of(const step& one) {
+  double* start = &storage_[2 * batch_length * definition_.position_of(one)];
+  return {.value = start, .radius = start + batch_length};
+}
+
+// The ball's centre is the interval's lower end, so its radius is the whole width.
+void array_evaluator::fill_constant(const step& one, const interval<double>& known) {
+  const bool exact = known.is_nan() || (known.is_point() && known.has_known_sign());
+  const double width = std::max((known.high - known.low) * (1 + 0x1p-48), 0x1p-900);
+  const auto [value, radius] = slot_of(one);
+  std::fill_n(value, batch_length, exact || !isinf(width) ? known.low : 0);
+  std::fill_n(radius, batch_length, width);
+  constants_[definition_.position_of(one)] = {value, exact ? nullptr : radius};
 }
 
 ball_array array_evaluator::operator()(std::span<const ball_array> inputs, std::size_t count) {
-  for (std::size_t index = 0; index < results_.size(); ++index) {
-    const step& next = definition_.steps()[index];
-    if (next.code == operation::input) {
-      results_[index] = inputs[next.operands[0]];
-    } else if (next.varies) {
-      ball_array operands[3];
-      for (int at = 0; at < arity_of(next.code); ++at) operands[at] = results_[next.operands[at]];
-      const bool exact =
-          kernel(next, operands, slot(index), slot(index) + batch_length, static_cast<std::ptrdiff_t>(count));
-      results_[index] = {slot(index), exact ? nullptr : slot(index) + batch_length};
-    }
-  }
-  return results_.back();
+  const auto input = [&](int position) { return inputs[position]; };
+  const auto apply = [&](const step& next, ball_array a, ball_array b, ball_array c) {
+    if (!next.varies) return constants_[definition_.position_of(next)];
+    const ball_array operands[] = {a, b, c};
+    const auto [value, radius] = slot_of(next);
+    const bool exact = kernel(next, operands, value, radius, static_cast<std::ptrdiff_t>(count));
+    return ball_array{value, exact ? nullptr : radius};
+  };
+  return interpret(definition_.steps(), input, apply).back();
 }
 
 }  // namespace ulpgate::reference

@@ -6,6 +6,7 @@
 
 #include "reference/arrays/array_kernels.h"
 #include "reference/formula/formula.h"
+#include "reference/interval/interval.h"
 
 namespace ulpgate::reference {
 
@@ -21,11 +22,17 @@ class array_evaluator {
   ball_array operator()(std::span<const ball_array> inputs, std::size_t count);
 
  private:
-  double* slot(std::size_t step_index) { return &storage_[2 * batch_length * step_index]; }
+  // Where a step's results are kept.
+  struct slot {
+    double* value;
+    double* radius;
+  };
+  slot slot_of(const step& one);
+  void fill_constant(const step& one, const interval<double>& known);
 
   const formula& definition_;
   std::vector<double> storage_;
-  std::vector<ball_array> results_;
+  std::vector<ball_array> constants_;  // By step. Those that depend on no input are evaluated once.
 };
 
 }  // namespace ulpgate::reference

@@ -34,6 +34,7 @@ class formula {
   const std::vector<std::string>& variables() const { return variables_; }
   // Each step uses only earlier ones, and the last is the result.
   const std::vector<step>& steps() const { return steps_; }
+  std::size_t position_of(const step& one) const { return &one - steps_.data(); }  // Among those.
   // The same value as it was typed: no form is replaced by a more stable one, and a power is one step.
   const std::vector<step>& written_steps() const { return written_steps_; }
 

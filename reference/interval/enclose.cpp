@@ -3,17 +3,14 @@
 #include "reference/interval/exponential_form.h"
 
 namespace ulpgate::reference {
-namespace {
-thread_local std::vector<interval<double>> values;
-}  // namespace
 
 interval<double> enclose(const formula& definition, std::span<const exact_value> inputs) {
-  return evaluate_at(definition, inputs, values);
+  return evaluate_at<double>(definition, inputs, apply<double>);
 }
 
 interval<double> enclose_range(const formula& definition, const interval<double>& range) {
-  return evaluate(
-      definition, [&](int) { return range; }, values);
+  const auto input = [&](int) { return range; };
+  return interpret(definition.steps(), input, apply<double>).back();
 }
 
 interval<double> apply_step(const step& next, const interval<double>& a, const interval<double>& b,

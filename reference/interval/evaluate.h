@@ -1,9 +1,8 @@
-// A formula in interval arithmetic.
+// The steps of a formula in interval arithmetic.
 #pragma once
 
 #include <tuple>
 #include <type_traits>
-#include <vector>
 
 #include "reference/formula/formula.h"
 #include "reference/interval/interval.h"
@@ -54,7 +53,7 @@ interval<Real> monotone(operation code, const interval<Real>& given) {
   const monotone_function facts = monotone_facts(code);
   const bool below = x.high < facts.domain[0] || (facts.domain[0] == 0 && x.nonzero && x.low < 0);
   if (below || x.low > facts.domain[1]) return interval<Real>::nan();
-  if (x.low < facts.domain[0] || x.high > facts.domain[1]) return interval<Real>::open();
+  if (x.low < facts.domain[0] || x.high > facts.domain[1]) return interval<Real>::anything();
 
   interval<Real> first = monotone_at(code, x.low);
   if (!precedes(x.low, x.high)) return first;
@@ -62,7 +61,7 @@ interval<Real> monotone(operation code, const interval<Real>& given) {
   const auto at_pole = [&](const interval<Real>& value, const Real& end) {
     return value.is_infinite() && !isinf(end) && !(end == 0 && x.nonzero);
   };
-  if (at_pole(first, x.low) || at_pole(last, x.high)) return interval<Real>::open();
+  if (at_pole(first, x.low) || at_pole(last, x.high)) return interval<Real>::anything();
   interval<Real> result = hull(first, last);
   result.nonzero = result.nonzero || (facts.known_input == 0 && (facts.known_result != 0 || x.nonzero));
   return result;
@@ -98,17 +97,17 @@ interval<Real> whole_power(interval<Real> base, int exponent) {
 template <class Real>
 interval<Real> power(const interval<Real>& a, const interval<Real>& b) {
   if ((b.is_point() && b.low == 0) || (a.is_point() && a.low == 1)) return Real(1);
-  if (a.unknown || b.unknown) return interval<Real>::open();
+  if (a.unknown || b.unknown) return interval<Real>::anything();
   if (a.is_nan() || b.is_nan()) return interval<Real>::nan();
   const bool whole = b.is_point() && floor(b.low) == b.low;
   const bool odd = whole && floor(ldexp(b.low, -1)) != ldexp(b.low, -1);
   if (b.is_infinite() && a.is_point() && a.low == -1) return Real(1);
   if (whole && abs(b.low) <= 4096) return whole_power(a, static_cast<int>(b.low));
-  if (!a.has_known_sign()) return interval<Real>::open();
+  if (!a.has_known_sign()) return interval<Real>::anything();
   if (a.is_negative() && !whole && (b.is_point() || (floor(b.low) == floor(b.high) && floor(b.low) != b.low))) {
     if (a.nonzero && !a.is_infinite()) return interval<Real>::nan();
   } else if (a.is_negative() && !whole) {
-    return interval<Real>::open();
+    return interval<Real>::anything();
   }
   const interval<Real> base = magnitude_of(a);
   const Real doubled = ldexp(b.low, 1);
@@ -138,11 +137,18 @@ interval<Real> comparison(operation code, const interval<Real>& a, const interva
   return {yes ? 1.0 : 0.0, no && !yes ? 0.0 : 1.0};
 }
 
+// A number equals itself, however wide its interval is.
+template <class Real>
+interval<Real> self_comparison(operation code, const interval<Real>& a) {
+  if (a.unknown || a.is_nan()) return comparison(code, a, a);
+  return Real(code == operation::equal || code == operation::less_equal ? 1 : 0);
+}
+
 template <class Real>
 interval<Real> choice(const interval<Real>& condition, const interval<Real>& a, const interval<Real>& b) {
   if (condition.nonzero) return a;
   if (condition.is_point()) return b;
-  return a.is_special() || b.is_special() ? interval<Real>::open() : hull(a, b);
+  return a.is_special() || b.is_special() ? interval<Real>::anything() : hull(a, b);
 }
 
 template <class Real>
@@ -159,7 +165,7 @@ interval<Real> rounded(const step& how, const interval<Real>& x) {
   const interval<Real> result(at(x.low), at(x.high));
   const bool may_overflow =
       how.code == operation::quantize && !result.is_point() && (isinf(result.low) || isinf(result.high));
-  return may_overflow ? interval<Real>::open() : result;
+  return may_overflow ? interval<Real>::anything() : result;
 }
 
 }  // namespace steps
@@ -184,38 +190,20 @@ interval<Real> apply(const step& next, const interval<Real>& a, const interval<R
     case operation::max: return larger(a, b);
     case operation::min: return -larger(-a, -b);
     case operation::where: return steps::choice(a, b, c);
-    default: break;
+    case operation::less:
+    case operation::less_equal:
+    case operation::equal:
+    case operation::not_equal:
+      return next.operands[0] == next.operands[1] ? steps::self_comparison(next.code, a)
+                                                  : steps::comparison(next.code, a, b);
+    default: return steps::monotone(next.code, a);  // It throws for any other operation.
   }
-  if (is_monotone(next.code)) return steps::monotone(next.code, a);
-  if (next.operands[0] == next.operands[1] && !a.unknown && !a.is_nan()) {
-    return Real(next.code == operation::equal || next.code == operation::less_equal ? 1 : 0);
-  }
-  return steps::comparison(next.code, a, b);
 }
 
 template <class Real>
 interval<Real> interval_of(const exact_value& value) {
   const interval<Real> high = Real(value.high);
   return value.low == 0 ? high : high + interval<Real>(Real(value.low));
-}
-
-struct unrefined {
-  void operator()(const step&, auto&) const {}
-};
-
-// Leaves the value of every step in `values`; the last is the formula's. input(position) gives an interval, and
-// refine(step, value) may narrow a step's before the next uses it.
-template <class Real, class Input, class Refine = unrefined>
-const interval<Real>& evaluate(const formula& definition, Input input, std::vector<interval<Real>>& values,
-                               Refine refine = {}) {
-  values.resize(definition.steps().size());
-  auto value = values.begin();
-  for (const step& next : definition.steps()) {
-    const auto& [a, b, c] = next.operands;
-    *value = next.code == operation::input ? input(a) : apply(next, values[a], values[b], values[c]);
-    refine(next, *value++);
-  }
-  return values.back();
 }
 
 }  // namespace ulpgate::reference

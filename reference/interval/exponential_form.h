@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "reference/formula/interpret.h"
 #include "reference/interval/evaluate.h"
 
 namespace ulpgate::reference {
@@ -70,12 +71,12 @@ class exponential_form {
   number exponent_;
 };
 
-// The value of a formula at one point. `values` is work space.
-template <class Real, class Refine = unrefined>
-interval<Real> evaluate_at(const formula& definition, std::span<const exact_value> inputs,
-                           std::vector<interval<Real>>& values, Refine refine = {}) {
+// The value of a formula at one point. `meaning` is apply, or a function that narrows apply's results.
+template <class Real, class Meaning>
+interval<Real> evaluate_at(const formula& definition, std::span<const exact_value> inputs, Meaning meaning) {
   const auto input = [&](int position) { return interval_of<Real>(inputs[position]); };
-  const interval<Real>& plain = evaluate(definition, input, values, refine);
+  const std::span values = interpret(definition.steps(), input, meaning);
+  const interval<Real>& plain = values.back();
   const auto is_out_of_range = [](const interval<Real>& x) {
     return !x.is_special() && (isinf(x.low) || isinf(x.high) || (x.nonzero && (x.low == 0 || x.high == 0)));
   };
@@ -84,15 +85,10 @@ interval<Real> evaluate_at(const formula& definition, std::span<const exact_valu
   const bool is_known = size.high < 0x1p-800 || size.low > 0x1p800 || size.high - size.low < ldexp(size.low, -30);
   if (!plain.unknown && is_known) return plain;
 
-  std::vector<exponential_form<Real>> forms(definition.steps().size());
-  auto form = forms.begin();
-  for (const step& next : definition.steps()) {
-    const auto& [a, b, c] = next.operands;
-    *form++ = next.code == operation::input ? exponential_form<Real>(input(a))
-                                            : exponential_form<Real>::of(next, forms[a], forms[b], forms[c]);
-  }
-  // Both hold the value.
-  const interval<Real> other = forms.back().value();
+  using form = exponential_form<Real>;
+  const auto input_form = [&](int position) { return form(input(position)); };
+  const interval<Real> other = interpret(definition.steps(), input_form, form::of).back().value();
+  // Both hold the value, so their intersection does.
   if (plain.unknown || other.is_special()) return other.unknown ? plain : other;
   return {std::max(plain.low, other.low, precedes<Real>), std::min(plain.high, other.high, precedes<Real>),
           plain.nonzero || other.nonzero};

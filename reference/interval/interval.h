@@ -22,10 +22,10 @@ struct interval {
       : low(std::move(lower)), high(std::move(upper)), nonzero(known_nonzero || low > 0 || high < 0) {}
 
   static interval nan() { return Real(std::nan("")); }
-  static interval open() {
-    interval anything(-HUGE_VAL, HUGE_VAL);
-    anything.unknown = true;
-    return anything;
+  static interval anything() {
+    interval all(-HUGE_VAL, HUGE_VAL);
+    all.unknown = true;
+    return all;
   }
 
   bool is_nan() const { return isnan(low); }
@@ -150,7 +150,7 @@ interval<Real> all_pairs(const interval<Real>& a, const interval<Real>& b, Funct
 template <class Real, class Function>
 interval<Real> by_class(const interval<Real>& a, const interval<Real>& b, Function function) {
   if (a.is_nan() || b.is_nan()) return interval<Real>::nan();
-  if (!a.has_known_sign() || !b.has_known_sign()) return interval<Real>::open();
+  if (!a.has_known_sign() || !b.has_known_sign()) return interval<Real>::anything();
   const auto stand_in = [](const interval<Real>& x) {
     return std::copysign(x.is_infinite() ? HUGE_VAL : x.nonzero ? 1 : 0, x.is_negative() ? -1 : 1);
   };
@@ -161,7 +161,7 @@ template <class Real>
 interval<Real> operator+(const interval<Real>& a, const interval<Real>& b) {
   if (a.is_special() || b.is_special()) {
     if (a.is_nan() || b.is_nan()) return interval<Real>::nan();
-    if (a.unknown || b.unknown) return interval<Real>::open();
+    if (a.unknown || b.unknown) return interval<Real>::anything();
     return a.is_infinite() && b.is_infinite() && a.low != b.low ? interval<Real>::nan() : a.is_infinite() ? a : b;
   }
   if (a.is_point() && b.is_point() && a.has_known_sign() && b.has_known_sign()) return ends::sum(a.low, b.low);
@@ -197,7 +197,7 @@ interval<Real> magnitude_of(const interval<Real>& a) {
 template <class Real>
 interval<Real> root_of(const interval<Real>& a) {
   if (a.unknown || a.is_nan()) return a;
-  if (a.low < 0) return a.nonzero ? interval<Real>::nan() : interval<Real>::open();
+  if (a.low < 0) return a.nonzero ? interval<Real>::nan() : interval<Real>::anything();
   const interval<Real> lower = ends::root(a.low);
   return precedes(a.low, a.high) ? interval<Real>(lower.low, ends::root(a.high).high, a.nonzero) : lower;
 }
@@ -206,7 +206,7 @@ interval<Real> root_of(const interval<Real>& a) {
 template <class Real>
 interval<Real> larger(const interval<Real>& a, const interval<Real>& b) {
   if (a.is_nan() || b.is_nan()) return interval<Real>::nan();
-  if (a.unknown || b.unknown) return interval<Real>::open();
+  if (a.unknown || b.unknown) return interval<Real>::anything();
   if (!precedes(a.low, b.high)) return a;
   if (!precedes(b.low, a.high)) return b;
   return {std::max(a.low, b.low, precedes<Real>), std::max(a.high, b.high, precedes<Real>)};

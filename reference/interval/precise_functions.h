@@ -117,25 +117,31 @@ void prepare_limits() {
                                                    limits::quiet_NaN(), limits::min(),         limits::max()};
 }
 
+// As apply, but a rational step that may have come back to a short number is taken to be that number. 0.3 * 5 is then
+// 1.5, so that rint of it can be decided.
+template <class Real>
+auto snapping_rationals(const formula& definition) {
+  return [&definition, is_rational = std::vector<bool>(definition.steps().size(), true)](
+             const step& next, const interval<Real>& a, const interval<Real>& b, const interval<Real>& c) mutable {
+    using enum operation;
+    const interval<Real> value = apply(next, a, b, c);
+    if (value.is_point()) return value;
+    const bool stays_rational =
+        std::ranges::count(std::array{neg, abs, add, sub, mul, div, min, max, where}, next.code) != 0 &&
+        std::all_of(next.operands, next.operands + arity_of(next.code),
+                    [&](int at) -> bool { return is_rational[at]; });
+    is_rational[definition.position_of(next)] = stays_rational;
+    return stays_rational ? snapped(value).value_or(value) : value;
+  };
+}
+
 template <class Real>
 interval<Real> enclose_precisely(const formula& definition, std::span<const exact_value> inputs) {
   prepare_limits<Real>();
-  std::vector<interval<Real>> values;
   if constexpr (std::is_same_v<Real, longest_real>) {
-    // A rational step that has come back to a short number, as 0.3 * 5 does, may be about to meet a jump there.
-    std::vector<bool> is_rational;
-    return evaluate_at(definition, inputs, values, [&](const step& next, interval<Real>& value) {
-      using enum operation;
-      const bool keeps_rationals =
-          std::ranges::count(std::array{neg, abs, add, sub, mul, div, min, max, where}, next.code) != 0;
-      const auto is_rational_at = [&](int operand) { return is_rational[operand]; };
-      is_rational.push_back(
-          value.is_point() ||
-          (keeps_rationals && std::all_of(next.operands, next.operands + arity_of(next.code), is_rational_at)));
-      if (is_rational.back()) value = snapped(value).value_or(value);
-    });
+    return evaluate_at<Real>(definition, inputs, snapping_rationals<Real>(definition));
   } else {
-    return evaluate_at(definition, inputs, values);
+    return evaluate_at<Real>(definition, inputs, apply<Real>);
   }
 }
 

@@ -1,15 +1,14 @@
 #include "reference/shortcuts/expansion.h"
 
-#include <vector>
-
+#include "reference/formula/interpret.h"
 #include "reference/interval/enclose.h"
 
 namespace ulpgate::reference {
 namespace {
 
-using maybe = std::optional<expansion>;
+using maybe = std::optional<taylor_model>;
 
-// A step that has no expansion still has a range, and a later one may ignore it or bring it back within bounds.
+// A step that has no Taylor model still has a range, and a later one may ignore it or bring it back within bounds.
 struct step_value {
   maybe curve;
   interval<double> range_without_curve;
@@ -19,14 +18,11 @@ class expander {
  public:
   explicit expander(std::size_t n) : n_(n) {}
 
-  step_value apply(const step& next, const step_value& a, const step_value& b, const step_value& c) const {
+  step_value operator()(const step& next, const step_value& a, const step_value& b, const step_value& c) const {
     if (const maybe curve = next.varies ? within_bounds(by_rule(next, a, b, c)) : std::nullopt) return {curve};
     // Any step can be bounded by a constant, which is exact for a step function that does not jump in the run.
-    const auto operand = [&](int position, const step_value& value) {
-      return position < arity_of(next.code) ? range(value) : interval<double>();
-    };
-    const interval<double> value = apply_step(next, operand(0, a), operand(1, b), operand(2, c));
-    if (value.is_infinite() && next.varies) return {{}, interval<double>::open()};  // Its sign may be a zero's.
+    const interval<double> value = apply_step(next, range(a), range(b), range(c));
+    if (value.is_infinite() && next.varies) return {{}, interval<double>::anything()};  // Its sign may be a zero's.
     if (value.is_special() || isinf(value.high - value.low)) return {{}, value};
     return {within_bounds(constant_within(value)), value};
   }
@@ -50,8 +46,8 @@ class expander {
 
   static maybe within_bounds(const maybe& curve) {
     const double size = curve ? curve->size() + curve->radius : HUGE_VAL;
-    if (!(size < largest_expansion)) return {};
-    return size != 0 && size < 1 / largest_expansion ? expansion{{}, 2 / largest_expansion} : curve;
+    if (!(size < largest_model_size)) return {};
+    return size != 0 && size < 1 / largest_model_size ? taylor_model{{}, 2 / largest_model_size} : curve;
   }
 
   static maybe either(const interval<double>& test, const maybe& if_positive, const maybe& if_negative) {
@@ -77,7 +73,7 @@ class expander {
     return function_of(next.code, *a.curve);
   }
 
-  static maybe of_two(operation code, const expansion& a, const expansion& b) {
+  static maybe of_two(operation code, const taylor_model& a, const taylor_model& b) {
     switch (code) {
       case operation::add: return a + b;
       case operation::sub: return a + -b;
@@ -99,22 +95,18 @@ class expander {
 
 }  // namespace
 
-expansion evenly_spaced(double first, double spacing, std::size_t n) {
+taylor_model evenly_spaced(double first, double spacing, std::size_t n) {
   const double half_width = spacing * static_cast<double>(n) / 2;
   return {{first + half_width, half_width}};
 }
 
-std::optional<run_values> expand(const formula& definition, const expansion& inputs, std::size_t n) {
+std::optional<run_values> expand(const formula& definition, const taylor_model& inputs, std::size_t n) {
   const expander rules(n);
-  thread_local std::vector<step_value> values;
-  values.resize(definition.steps().size());
-  auto value = values.begin();
-  for (const step& next : definition.steps()) {
-    const auto& [a, b, c] = next.operands;
-    *value++ = next.code == operation::input ? step_value{inputs} : rules.apply(next, values[a], values[b], values[c]);
-  }
+  const auto input = [&](int) { return step_value{inputs}; };
+  const std::span values = interpret(definition.steps(), input, rules);
   const maybe& curve = values.back().curve;
   if (!curve) return {};
+  // A last step that rounds an exact line is left to the caller, who can use its period.
   const step& last = definition.steps().back();
   const step_value& operand = values[last.operands[0]];
   const double quantum = curve->radius != 0 ? rules.rounding_quantum(last, operand) : 0;

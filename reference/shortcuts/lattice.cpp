@@ -2,8 +2,8 @@
 
 #include <bit>
 #include <cstdint>
-#include <vector>
 
+#include "reference/formula/interpret.h"
 #include "reference/interval/enclose.h"
 
 namespace ulpgate::reference {
@@ -43,6 +43,20 @@ maybe by_rule(operation code, const step_value& a, const step_value& b, const st
   }
 }
 
+// Keeps the products of quanta from overflowing or underflowing, and those of denominators exact. A lattice with a
+// smaller quantum holds the same values and more.
+maybe within_bounds(const maybe& values) {
+  if (!(values && values->quantum > 0x1p-500 && values->denominator < 0x1p52)) return {};
+  return lattice{std::min(values->quantum, 0x1p500), values->denominator};
+}
+
+step_value apply(const step& next, const step_value& a, const step_value& b, const step_value& c) {
+  const interval<double> constant =
+      next.varies ? interval<double>::anything() : apply_step(next, a.constant, b.constant, c.constant);
+  return {within_bounds(constant.is_point() ? lattice{quantum_of(constant.low)} : by_rule(next.code, a, b, c)),
+          constant};
+}
+
 }  // namespace
 
 double quantum_of(double value) {
@@ -53,23 +67,10 @@ double quantum_of(double value) {
 }
 
 std::optional<lattice> lattice_of(const formula& definition, std::span<const double> input_quanta) {
-  thread_local std::vector<step_value> steps;
-  steps.resize(definition.steps().size());
-  auto value = steps.begin();
-  for (const step& next : definition.steps()) {
-    const auto& [a, b, c] = next.operands;
-    const interval<double> constant = next.varies
-                                          ? interval<double>::open()
-                                          : apply_step(next, steps[a].constant, steps[b].constant, steps[c].constant);
-    const maybe values = next.code == operation::input ? lattice{input_quanta[a]}
-                         : constant.is_point()         ? lattice{quantum_of(constant.low)}
-                                                       : by_rule(next.code, steps[a], steps[b], steps[c]);
-    // A quantum that would overflow may as well be finer.
-    const bool is_held = values && values->quantum > 0x1p-500 && values->denominator < 0x1p52;
-    *value++ = {is_held ? maybe(lattice{std::min(values->quantum, 0x1p500), values->denominator}) : std::nullopt,
-                constant};
-  }
-  return steps.back().values;
+  const auto input = [&](int position) {
+    return step_value{within_bounds(lattice{input_quanta[position]}), interval<double>::anything()};
+  };
+  return interpret(definition.steps(), input, apply).back().values;
 }
 
 }  // namespace ulpgate::reference

@@ -1,5 +1,5 @@
-// The errors of x / 3 tie by the billion, and no interval can show that two are equal. Knowing that all values are
-// thirds can.
+// The values that a formula can take. Billions of results of x / 3 tie for the largest error, and no interval can show
+// that two errors are equal. If all values are whole thirds, a rough bound on an error can be lowered to an exact one.
 #pragma once
 
 #include <optional>

@@ -7,30 +7,30 @@
 namespace ulpgate::reference {
 namespace {
 
-constexpr std::size_t terms = expansion{}.c.size();
+constexpr std::size_t terms = taylor_model{}.c.size();
 constexpr double few_roundings = 0x1p-50;  // Eight of them, relatively. It covers the C library's exp and log too.
 constexpr double upward = 1 + 0x1p-46;     // Covers the rounding of a radius itself.
 
-using maybe = std::optional<expansion>;
+using maybe = std::optional<taylor_model>;
 
 bool is_multiple(double x, double unit) { return floor(x / unit) == x / unit; }
 
-bool is_exact_scaling(const expansion& a) {
+bool is_exact_scaling(const taylor_model& a) {
   return a.radius == 0 && a.variation() == 0 && std::bit_cast<std::uint64_t>(a.c[0]) << 12 == 0;
 }
 
-expansion exactly(double value) { return {{value}}; }
-expansion nearly(double value, double error = few_roundings) { return {{value}, abs(value) * error}; }
-double deviation_of(const expansion& a) { return (a.variation() + a.radius) * upward; }
+taylor_model exactly(double value) { return {{value}}; }
+taylor_model nearly(double value, double error = few_roundings) { return {{value}, abs(value) * error}; }
+double deviation_of(const taylor_model& a) { return (a.variation() + a.radius) * upward; }
 
-expansion centred(expansion a) {
+taylor_model centred(taylor_model a) {
   a.c[0] = 0;
   return a;
 }
 
 // k[0] + k[1] v + ... + k[5] v^5, where each k is good to `error`.
-expansion polynomial(const double* k, double error, const expansion& v) {
-  expansion sum = nearly(k[terms - 1], error);
+taylor_model polynomial(const double* k, double error, const taylor_model& v) {
+  taylor_model sum = nearly(k[terms - 1], error);
   for (std::size_t degree = terms - 1; degree-- > 0;) {
     sum = sum * v;
     sum.c[0] += k[degree];
@@ -41,19 +41,19 @@ expansion polynomial(const double* k, double error, const expansion& v) {
 
 // A power series whose later coefficients are at most as large as k[6]. While |v| < 1/2, their terms add up to less
 // than twice that of k[6].
-maybe series(const std::array<double, terms + 1>& k, const expansion& v, double error = few_roundings) {
+maybe series(const std::array<double, terms + 1>& k, const taylor_model& v, double error = few_roundings) {
   const double deviation = deviation_of(v);
   if (!(deviation < 0.5)) return {};
-  expansion sum = polynomial(k.data(), error, v);
+  taylor_model sum = polynomial(k.data(), error, v);
   const double cube = deviation * deviation * deviation;
   sum.radius += 2 * abs(k[terms]) * cube * cube;
   return sum;
 }
 
-maybe times(const expansion& factor, const maybe& a) { return a ? maybe(factor * *a) : std::nullopt; }
+maybe times(const taylor_model& factor, const maybe& a) { return a ? maybe(factor * *a) : std::nullopt; }
 
 // The series of f(1 + v), where a is its centre times 1 + v.
-maybe relative_series(const std::array<double, terms + 1>& k, const expansion& a) {
+maybe relative_series(const std::array<double, terms + 1>& k, const taylor_model& a) {
   if (!(deviation_of(a) < abs(a.c[0]) / 4)) return {};
   return series(k, centred(a) * nearly(1 / a.c[0]));
 }
@@ -64,31 +64,31 @@ maybe reciprocal(const maybe& a) {
   return times(nearly(1 / a->c[0]), relative_series({1, -1, 1, -1, 1, -1, 1}, *a));
 }
 
-maybe root(const expansion& a) {
+maybe root(const taylor_model& a) {
   if (!(a.c[0] > 0)) return {};
   return times(nearly(sqrt(a.c[0])),
                relative_series({1, 1.0 / 2, -1.0 / 8, 1.0 / 16, -5.0 / 128, 7.0 / 256, -21.0 / 1024}, a));
 }
 
-maybe logarithm(const expansion& a) {
+maybe logarithm(const taylor_model& a) {
   if (!(a.c[0] > 0)) return {};
   return relative_series({std::log(a.c[0]), 1, -1.0 / 2, 1.0 / 3, -1.0 / 4, 1.0 / 5, -1.0 / 6}, a);
 }
 
-maybe exponential(const expansion& a) {
+maybe exponential(const taylor_model& a) {
   if (!(abs(a.c[0]) < 270)) return {};
   return times(nearly(std::exp(a.c[0])), series({1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720}, centred(a)));
 }
 
 // For a function whose second derivative is `sign` times itself, and none of whose derivatives exceeds `most`.
-maybe alternating(double value, double slope, double sign, double most, const expansion& a) {
-  if (!(most < largest_expansion)) return {};
+maybe alternating(double value, double slope, double sign, double most, const taylor_model& a) {
+  if (!(most < largest_model_size)) return {};
   return series({value, slope, sign * value / 2, sign * slope / 6, value / 24, slope / 120, most / 720}, centred(a),
                 2 * library_error);
 }
 
-maybe derivative(operation code, const expansion& x) {
-  const expansion one = exactly(1);
+maybe derivative(operation code, const taylor_model& x) {
+  const taylor_model one = exactly(1);
   switch (code) {
     case operation::expm1: return exponential(x);
     case operation::log1p: return reciprocal(one + x);
@@ -109,23 +109,23 @@ maybe derivative(operation code, const expansion& x) {
 }
 
 // f(centre + deviation s) is f(centre) plus deviation times the integral of the derivative's model from 0 to s.
-maybe integrated(operation code, const expansion& a) {
+maybe integrated(operation code, const taylor_model& a) {
   const double deviation = deviation_of(a);
-  if (!(deviation > 1 / largest_expansion)) return {};
+  if (!(deviation > 1 / largest_model_size)) return {};
   const maybe slope = derivative(code, {{a.c[0], deviation}});
   const double value = elementary(code, a.c[0]);
   if (!slope || !std::isfinite(value)) return {};
   double k[terms] = {value};
   for (std::size_t degree = 1; degree < terms; ++degree)
     k[degree] = deviation * slope->c[degree - 1] / static_cast<double>(degree);
-  expansion sum = polynomial(k, library_error, centred(a) * nearly(1 / deviation));
+  taylor_model sum = polynomial(k, library_error, centred(a) * nearly(1 / deviation));
   sum.radius += deviation * (slope->radius + abs(slope->c[terms - 1]) / terms) * upward;
   return sum;
 }
 
 }  // namespace
 
-interval<double> expansion::range(std::size_t n) const {
+interval<double> taylor_model::range(std::size_t n) const {
   using number = interval<double>;
   if (is_exact_line()) {
     if (c[1] == 0) return c[0];
@@ -135,15 +135,15 @@ interval<double> expansion::range(std::size_t n) const {
   return {c[0] - deviation, c[0] + deviation};
 }
 
-bool expansion::has_grid(std::size_t n, double unit) const {
+bool taylor_model::has_grid(std::size_t n, double unit) const {
   return is_exact_line() && is_multiple(c[0], unit) && is_multiple(c[1] * 2 / static_cast<double>(n), unit);
 }
 
-expansion expansion::cubic_part(std::size_t part, std::size_t parts) const {
+taylor_model taylor_model::cubic_part(std::size_t part, std::size_t parts) const {
   const double width = 1 / static_cast<double>(parts);
   const double centre = static_cast<double>(2 * part + 1) * width - 1;
   // Repeated synthetic division moves the origin. No term meets more than 10 roundings here, and 6 when evaluated.
-  expansion moved{c, radius + size() * 2 * few_roundings};
+  taylor_model moved{c, radius + size() * 2 * few_roundings};
   double scale = 1;
   for (std::size_t degree = 0; degree < terms; ++degree, scale *= width) {
     for (std::size_t at = terms - 1; at-- > degree;) moved.c[at] += moved.c[at + 1] * centre;
@@ -153,20 +153,20 @@ expansion expansion::cubic_part(std::size_t part, std::size_t parts) const {
           (moved.radius + abs(moved.c[4]) + abs(moved.c[5])) * upward};
 }
 
-expansion constant_within(const interval<double>& value) {
+taylor_model constant_within(const interval<double>& value) {
   if (value.is_point()) return exactly(value.low);
   const double middle = value.low / 2 + value.high / 2;
   return {{middle}, std::max(value.high - middle, middle - value.low) * upward};
 }
 
-expansion operator-(const expansion& a) {
-  expansion negated = a;
+taylor_model operator-(const taylor_model& a) {
+  taylor_model negated = a;
   for (double& coefficient : negated.c) coefficient = -coefficient;
   return negated;
 }
 
-expansion operator+(const expansion& a, const expansion& b) {
-  expansion sum{{}, a.radius + b.radius};
+taylor_model operator+(const taylor_model& a, const taylor_model& b) {
+  taylor_model sum{{}, a.radius + b.radius};
   for (std::size_t k = 0; k < terms; ++k) {
     sum.c[k] = a.c[k] + b.c[k];
     if (!real_traits<double>::is_exact_sum(a.c[k], b.c[k], sum.c[k])) sum.radius += abs(sum.c[k]) * 0x1p-53;
@@ -175,8 +175,8 @@ expansion operator+(const expansion& a, const expansion& b) {
   return sum;
 }
 
-expansion operator*(const expansion& a, const expansion& b) {
-  expansion product{{}, a.radius * b.size() + b.radius * a.size() + a.radius * b.radius};
+taylor_model operator*(const taylor_model& a, const taylor_model& b) {
+  taylor_model product{{}, a.radius * b.size() + b.radius * a.size() + a.radius * b.radius};
   double beyond = 0;  // The size of the terms of b that raise a's term past the highest degree.
 #pragma GCC unroll 6
   for (std::size_t i = 0; i < terms; ++i) {
@@ -190,7 +190,7 @@ expansion operator*(const expansion& a, const expansion& b) {
   return product;
 }
 
-std::optional<expansion> function_of(operation code, const expansion& a) {
+std::optional<taylor_model> function_of(operation code, const taylor_model& a) {
   const double x = a.c[0];
   switch (code) {
     case operation::div: return reciprocal(a);

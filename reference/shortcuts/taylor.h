@@ -12,7 +12,7 @@ namespace ulpgate::reference {
 
 // For t in [-1, 1], the value lies within `radius` of c[0] + c[1] t + ... + c[5] t^5.
 // It says nothing about the sign of a zero.
-struct expansion {
+struct taylor_model {
   std::array<double, 6> c{};
   double radius = 0;
 
@@ -26,19 +26,19 @@ struct expansion {
 
   // One of `parts` equal parts, a power of two, as a cubic in a t of its own. The radius covers evaluating that in
   // double, fused or not.
-  expansion cubic_part(std::size_t part, std::size_t parts) const;
+  taylor_model cubic_part(std::size_t part, std::size_t parts) const;
 };
 
 // Sizes must be zero or within 2^+-400. What underflows is then far smaller than the allowance for rounding.
-constexpr double largest_expansion = 0x1p400;
+constexpr double largest_model_size = 0x1p400;
 
-expansion constant_within(const interval<double>& value);
-expansion operator-(const expansion& a);
-expansion operator+(const expansion& a, const expansion& b);
-expansion operator*(const expansion& a, const expansion& b);
+taylor_model constant_within(const interval<double>& value);
+taylor_model operator-(const taylor_model& a);
+taylor_model operator+(const taylor_model& a, const taylor_model& b);
+taylor_model operator*(const taylor_model& a, const taylor_model& b);
 
 // A function of one operand, where `div` is the reciprocal. Empty near a pole or the end of the domain, and where the
 // operand varies too much.
-std::optional<expansion> function_of(operation code, const expansion& a);
+std::optional<taylor_model> function_of(operation code, const taylor_model& a);
 
 }  // namespace ulpgate::reference

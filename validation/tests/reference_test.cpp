@@ -283,13 +283,13 @@ BOOST_AUTO_TEST_CASE(an_expansion_and_its_cubics_hold_every_value_of_the_run) {
       const std::uint64_t bits =
           (turn % 2 == 0 ? random.bits() >> 32 : encode(dtype::f32, 3 * random.bell())) / run * run;
       const double first = decode(dtype::f32, bits).high;
-      const expansion inputs = evenly_spaced(first, decode(dtype::f32, bits + 1).high - first, run);
+      const taylor_model inputs = evenly_spaced(first, decode(dtype::f32, bits + 1).high - first, run);
       const auto found = std::isfinite(first) ? expand(definition, inputs, run) : std::nullopt;
       if (!found) continue;
       narrow += found->curve.radius <= found->curve.size() * 0x1p-41 ? 1 : 0;
       for (const std::size_t at : {std::size_t{0}, std::size_t{random.below(run)}, run - 1}) {
         const interval<long_real> exact = precisely(text, decode(dtype::f32, bits + at).high);
-        const auto holds = [&](const expansion& curve, std::size_t n) {
+        const auto holds = [&](const taylor_model& curve, std::size_t n) {
           long_real value = 0;
           for (std::size_t k = curve.c.size(); k-- > 0;) value = value * (2.0 * (at % n) / n - 1) + curve.c[k];
           return exact.high >= value - curve.radius && exact.low <= value + curve.radius;

@@ -57,7 +57,7 @@ std::size_t rising_length(const void* results, std::size_t count, std::size_t la
 }
 
 template <class Load>
-void cubic_errors(Load load, const reference::expansion& exact, double unit, std::size_t count,
+void cubic_errors(Load load, const reference::taylor_model& exact, double unit, std::size_t count,
                   float* HWY_RESTRICT errors) {
   const std::size_t lanes = hn::Lanes(dd);
   const double step = 2 / static_cast<double>(count);
@@ -126,7 +126,7 @@ std::size_t rising_kernel(std::size_t size, const void* results, std::size_t cou
   return rising_length(results, count, lag, static_cast<std::uint8_t>(rise));
 }
 
-void cubic_kernel(dtype type, const void* results, const reference::expansion& exact, double unit, std::size_t count,
+void cubic_kernel(dtype type, const void* results, const reference::taylor_model& exact, double unit, std::size_t count,
                   float* errors) {
   if (type == dtype::f32) {
     const auto* values = static_cast<const float*>(results);
@@ -166,13 +166,14 @@ std::size_t evenly_rising_length(dtype type, const void* results, std::size_t co
   return HWY_DYNAMIC_DISPATCH(rising_kernel)(size_of(type), results, count, lag, rise);
 }
 
-void errors_from_cubic(dtype type, const void* results, const reference::expansion& exact, double unit,
+void errors_from_cubic(dtype type, const void* results, const reference::taylor_model& exact, double unit,
                        std::size_t count, float* errors) {
   HWY_DYNAMIC_DISPATCH(cubic_kernel)(type, results, exact, unit, count, errors);
 }
 
-std::optional<encoded_errors> errors_from_encodings(dtype type, const void* results, const reference::expansion& exact,
-                                                    double unit, std::size_t count, float* errors) {
+std::optional<encoded_errors> errors_from_encodings(dtype type, const void* results,
+                                                    const reference::taylor_model& exact, double unit,
+                                                    std::size_t count, float* errors) {
   const float_format format = format_of(type);
   const auto per_binade = static_cast<double>(1 << (format.precision - 1));
   const double to_units = std::copysign(1 / unit, exact.c[0]);

@@ -13,7 +13,7 @@ std::size_t evenly_rising_length(dtype type, const void* results, std::size_t co
                                  std::uint64_t rise);
 
 // These two take the exact values as a cubic, all of one sign and with one unit.
-void errors_from_cubic(dtype type, const void* results, const reference::expansion& exact, double unit,
+void errors_from_cubic(dtype type, const void* results, const reference::taylor_model& exact, double unit,
                        std::size_t count, float* errors);
 
 struct encoded_errors {
@@ -23,7 +23,8 @@ struct encoded_errors {
 
 // Faster, since within a binade an encoding counts units. Empty if a result may lie outside the binade, or if the
 // cubic bends too much for floats.
-std::optional<encoded_errors> errors_from_encodings(dtype type, const void* results, const reference::expansion& exact,
-                                                    double unit, std::size_t count, float* errors);
+std::optional<encoded_errors> errors_from_encodings(dtype type, const void* results,
+                                                    const reference::taylor_model& exact, double unit,
+                                                    std::size_t count, float* errors);
 
 }  // namespace ulpgate

@@ -32,8 +32,8 @@ std::optional<double> shared_unit(dtype type, const number& values) {
   return std::ldexp(1, place);
 }
 
-// Whether a line in steps of half a unit, or a few bits finer, holds the values to within what an expansion can tell.
-bool may_follow_ties(const reference::expansion& exact, double unit, std::size_t count) {
+// Whether a line in steps of half a unit, or a few bits finer, holds the values to within what a Taylor model can tell.
+bool may_follow_ties(const reference::taylor_model& exact, double unit, std::size_t count) {
   const double slope = exact.c[1] * 2 / static_cast<double>(count) / unit;
   const auto is_whole = [&](double value) { return std::abs(value - std::rint(value)) < 0x1p-30; };
   return exact.radius != 0 && std::abs(exact.c[2]) < unit * 0x1p-22 && is_whole(slope * 16) && !is_whole(slope);
@@ -73,7 +73,7 @@ error_bounds run_scorer::score_run(const chunk_slice& run, measurement& total) {
   if (size_of(type) != 4 || run.count < shortest_run || !std::has_single_bit(run.count) || !std::isfinite(start))
     return batches_.score(run, total);
 
-  const reference::expansion inputs =
+  const reference::taylor_model inputs =
       reference::evenly_spaced(start, decode(type, run.first() + 1).high - start, run.count);
   if (const auto exact = reference::expand(*task_.reference, inputs, run.count)) {
     std::optional<error_bounds> found = score_periodic_run(run, *exact, total);
@@ -124,7 +124,7 @@ std::optional<error_bounds> run_scorer::score_plateaus(const chunk_slice& run, m
 std::optional<error_bounds> run_scorer::score_periodic_run(const chunk_slice& run, const reference::run_values& exact,
                                                            measurement& total) {
   const dtype type = task_.rules.result;
-  const reference::expansion& line = exact.curve;
+  const reference::taylor_model& line = exact.curve;
   const std::optional<double> unit = line.is_exact_line() ? shared_unit(type, line.range(run.count)) : std::nullopt;
   if (!unit) return {};
   const double slope = line.c[1] * 2 / static_cast<double>(run.count);
@@ -152,7 +152,7 @@ std::optional<error_bounds> run_scorer::score_periodic_run(const chunk_slice& ru
 }
 
 // The true values may be `shift` ULPs from `exact`, but have the same outcomes.
-std::optional<error_bounds> run_scorer::score_smooth_run(const chunk_slice& run, const reference::expansion& exact,
+std::optional<error_bounds> run_scorer::score_smooth_run(const chunk_slice& run, const reference::taylor_model& exact,
                                                          double shift, measurement& total) {
   const dtype type = task_.rules.result;
   const number range = exact.range(run.count);
@@ -191,14 +191,14 @@ std::optional<error_bounds> run_scorer::score_smooth_run(const chunk_slice& run,
 }
 
 // Values that lie just beside a power of two, or beside a line through ties, score as if they lay a little further out.
-std::optional<error_bounds> run_scorer::score_anchored_run(const chunk_slice& run, const reference::expansion& inputs,
-                                                           measurement& total) {
+std::optional<error_bounds> run_scorer::score_anchored_run(const chunk_slice& run,
+                                                           const reference::taylor_model& inputs, measurement& total) {
   constexpr double shift = 0x1p-19;
   const auto [centre, slope, offset] =
       reference::enclose_anchored(*task_.reference, std::array{reference::anchored{inputs.c[0], inputs.c[1]}});
   if (centre == 0 || !offset.nonzero) return {};
   const double side = offset.is_negative() ? -1 : 1;
-  const reference::expansion line{{centre, slope}};
+  const reference::taylor_model line{{centre, slope}};
   const std::optional<double> unit =
       shared_unit(task_.rules.result, line.range(run.count) + number(side * std::abs(centre) * 0x1p-40));
   if (!unit || !line.has_grid(run.count, *unit * 0x1p-10) || !(magnitude_of(offset).high < *unit * shift)) return {};

@@ -24,15 +24,15 @@ class run_scorer {
   std::optional<error_bounds> score_plateaus(const chunk_slice& run, measurement& total);
   std::optional<error_bounds> score_periodic_run(const chunk_slice& run, const reference::run_values& exact,
                                                  measurement& total);
-  std::optional<error_bounds> score_smooth_run(const chunk_slice& run, const reference::expansion& exact, double shift,
-                                               measurement& total);
-  std::optional<error_bounds> score_anchored_run(const chunk_slice& run, const reference::expansion& inputs,
+  std::optional<error_bounds> score_smooth_run(const chunk_slice& run, const reference::taylor_model& exact,
+                                               double shift, measurement& total);
+  std::optional<error_bounds> score_anchored_run(const chunk_slice& run, const reference::taylor_model& inputs,
                                                  measurement& total);
 
   const scoring_task& task_;
   batch_scorer& batches_;
   std::vector<result_score> plateau_scores_;
-  std::vector<reference::expansion> cubics_;
+  std::vector<reference::taylor_model> cubics_;
 };
 
 }  // namespace ulpgate
