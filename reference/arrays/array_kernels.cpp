@@ -130,7 +130,8 @@ void function_at(operation code, const Argument& x, Result& value, Result& radiu
 }
 
 // Consecutive floats beyond a few thousand are too far apart for a Taylor model, and the C library reduces each slowly.
-// The sum rule needs it only for the first, and for the multiples of the spacing, which all batches of a binade share.
+// With sin(x + d) = sin x cos d + cos x sin d, it is needed only for the first argument x and for the multiples d of
+// the spacing, which all batches of a binade share. False if the arguments are not evenly spaced.
 bool sine_of_progression(operation code, const const_array& x, array& value, array& radius) {
   const Eigen::Index count = x.size();
   const double spacing = count == batch_length ? x[1] - x[0] : 0;
@@ -252,7 +253,8 @@ void compare(operation code, const ball& a, const ball& b, array& value, array& 
 }
 
 // True if the result is as exact as the operands are.
-bool compute(const step& next, const ball& a, const ball& b, const ball& c, array& value, array& radius) {
+bool compute(const step& next, const ball& a, const ball& b, const ball& c, sine_method sines, array& value,
+             array& radius) {
   const bool exact = a.exact && b.exact && c.exact;
   switch (next.code) {
     case operation::neg:
@@ -276,7 +278,8 @@ bool compute(const step& next, const ball& a, const ball& b, const ball& c, arra
     case operation::div: divide(a, b, value, radius); return false;
     case operation::sin:
     case operation::cos:
-      if (!sine_of_progression(next.code, a.value, value, radius)) function_at(next.code, a.value, value, radius);
+      if (sines == sine_method::library || !sine_of_progression(next.code, a.value, value, radius))
+        function_at(next.code, a.value, value, radius);
       radius = (radius + a.radius) * upward;
       return false;
     case operation::pow:
@@ -300,14 +303,14 @@ bool compute(const step& next, const ball& a, const ball& b, const ball& c, arra
 }  // namespace
 
 bool apply_to_arrays(const step& next, const ball_array* operands, double* value_data, double* radius_data,
-                     std::ptrdiff_t count) {
+                     std::ptrdiff_t count, sine_method sines) {
   const ball a(operands[0], count);
   const ball b(operands[1], count);
   const ball c(operands[2], count);
   array value(value_data, count);
   array radius(radius_data, count);
   const bool exact_operands = a.exact && b.exact && c.exact;
-  if (compute(next, a, b, c, value, radius) && exact_operands) return true;
+  if (compute(next, a, b, c, sines, value, radius) && exact_operands) return true;
 
   // A NaN that arises from an inexact operand is not certain.
   if (!exact_operands && next.code != operation::where && __builtin_isnan(value.sum())) {

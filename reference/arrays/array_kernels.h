@@ -14,9 +14,12 @@ struct ball_array {
   const double* radius = nullptr;
 };
 
+// Sines and cosines of evenly spaced arguments can come from the sum rule, which is one of the shortcuts.
+enum class sine_method : std::uint8_t { library, sum_rule };
+
 // Writes `value`, and `radius` unless it returns true for an exact result.
 using array_kernel = bool(const step& next, const ball_array* operands, double* value, double* radius,
-                          std::ptrdiff_t count);
+                          std::ptrdiff_t count, sine_method sines);
 
 namespace baseline {
 array_kernel apply_to_arrays;

@@ -16,8 +16,9 @@ void use_avx2_arrays([[maybe_unused]] bool wanted) {
 #endif
 }
 
-array_evaluator::array_evaluator(const formula& definition)
+array_evaluator::array_evaluator(const formula& definition, sine_method sines)
     : definition_(definition),
+      sines_(sines),
       storage_(2 * batch_length * definition.steps().size()),
       constants_(definition.steps().size()) {
   using number = interval<double>;
@@ -51,7 +52,7 @@ ball_array array_evaluator::operator()(std::span<const ball_array> inputs, std::
     if (!next.varies) return constants_[definition_.position_of(next)];
     const ball_array operands[] = {a, b, c};
     const auto [value, radius] = slot_of(next);
-    const bool exact = kernel(next, operands, value, radius, static_cast<std::ptrdiff_t>(count));
+    const bool exact = kernel(next, operands, value, radius, static_cast<std::ptrdiff_t>(count), sines_);
     return ball_array{value, exact ? nullptr : radius};
   };
   return interpret(definition_.steps(), input, apply).back();

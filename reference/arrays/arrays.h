@@ -16,7 +16,7 @@ void use_avx2_arrays(bool wanted);
 // Holds the work space of one thread.
 class array_evaluator {
  public:
-  explicit array_evaluator(const formula& definition);
+  explicit array_evaluator(const formula& definition, sine_method sines = sine_method::library);
 
   // At most batch_length values. The result is valid until the next call, and while the inputs are.
   ball_array operator()(std::span<const ball_array> inputs, std::size_t count);
@@ -31,6 +31,7 @@ class array_evaluator {
   void fill_constant(const step& one, const interval<double>& known);
 
   const formula& definition_;
+  sine_method sines_;
   std::vector<double> storage_;
   std::vector<ball_array> constants_;  // By step. Those that depend on no input are evaluated once.
 };

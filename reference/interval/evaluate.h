@@ -67,7 +67,7 @@ interval<Real> monotone(operation code, const interval<Real>& given) {
   return result;
 }
 
-// Neither changes faster than its argument. In Boost, reducing the argument costs an error that grows with it; the C
+// The slope of both is at most 1. In Boost, reducing the argument costs an error that grows with it; the C
 // library reduces exactly.
 template <class Real>
 interval<Real> sine_or_cosine(operation code, const interval<Real>& x) {
@@ -155,7 +155,7 @@ template <class Real>
 interval<Real> rounded(const step& how, const interval<Real>& x) {
   if (x.is_special()) return x;
   const auto at = [&](Real end) {
-    // Every value that has underflowed, or overflowed, rounds as one at the limit does.
+    // A value that is only known to be tiny, or huge, rounds as 2^-limit or 2^limit does.
     constexpr int limit = real_traits<Real>::exponent_limit;
     if (end == 0 && x.nonzero) end = ldexp(Real(x.is_negative() ? -1 : 1), -limit);
     if (how.code == operation::to_integer) return isinf(end) ? end : to_integer(end, how.mode);

@@ -87,7 +87,7 @@ interval<Real> sum(const Real& a, const Real& b) {
   const Real value = a + b;
   if (value == 0) return Real(0);
   if (isinf(a) || isinf(b) || (!isinf(value) && real_traits<Real>::is_exact_sum(a, b, value))) return value;
-  // A sum lies on the same side of each term as the other term's sign says, however small that term is.
+  // a + b exceeds a if b is positive, however small b is, and so on.
   interval<Real> result = around(value);
   for (const auto& [term, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
     if (*other > 0) result.low = std::max(result.low, *term);

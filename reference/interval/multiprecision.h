@@ -40,8 +40,8 @@ struct real_traits<real<Bits>> {
   }
 };
 
-// No precision proves that 0.1 * x is a tie. An enclosure of 400 bits that has a 70-bit number strictly inside is taken
-// to be that number. If it is not, the error is still right to 2^-370 ULP.
+// No precision proves that 0.1 * x is a tie. An enclosure that is narrower than 2^-400 of its size, and has a 70-bit
+// number strictly inside, is taken to be that number. Should that be wrong, the error is still right to 2^-370 ULP.
 inline std::optional<interval<longest_real>> snapped(const interval<longest_real>& z) {
   if (z.is_special() || isinf(z.low) || isinf(z.high) || z.low == 0) return {};
   const int unit = ilogb(z.low) - 70;

@@ -7,13 +7,13 @@
 namespace ulpgate::reference {
 namespace precise {
 
-// first + first * ratio(1) + first * ratio(1) * ratio(2) + ..., until the terms no longer count.
-template <class Real, class Ratio>
-Real series(const Real& first, Ratio ratio) {
+// Sums `first` and the terms after it until they no longer count. next_term(term, n) gives the nth from the one before.
+template <class Real, class NextTerm>
+Real series(const Real& first, NextTerm next_term) {
   Real sum = first;
   Real term = first;
   for (unsigned n = 1; term != 0 && ilogb(term) > ilogb(sum) - real_traits<Real>::rounding_bits - 8; ++n) {
-    term = ratio(term, n);
+    term = next_term(term, n);
     sum += term;
   }
   return sum;

@@ -39,8 +39,8 @@ taylor_model polynomial(const double* k, double error, const taylor_model& v) {
   return sum;
 }
 
-// A power series whose later coefficients are at most as large as k[6]. While |v| < 1/2, their terms add up to less
-// than twice that of k[6].
+// The power series k[0] + k[1] v + ..., in which no coefficient after k[6] is larger than k[6]. While |v| < 1/2, the
+// remainder after degree 5 is therefore below 2 |k[6]| |v|^6.
 maybe series(const std::array<double, terms + 1>& k, const taylor_model& v, double error = few_roundings) {
   const double deviation = deviation_of(v);
   if (!(deviation < 0.5)) return {};
@@ -108,7 +108,8 @@ maybe derivative(operation code, const taylor_model& x) {
   }
 }
 
-// f(centre + deviation s) is f(centre) plus deviation times the integral of the derivative's model from 0 to s.
+// For a function whose derivative has a model: f(c + d s) = f(c) + d * (the integral of f'(c + d u) for u from 0 to s),
+// where c is the centre of `a` and d its largest deviation.
 maybe integrated(operation code, const taylor_model& a) {
   const double deviation = deviation_of(a);
   if (!(deviation > 1 / largest_model_size)) return {};

@@ -20,7 +20,7 @@ struct taylor_model {
   double size() const { return abs(c[0]) + variation(); }
   bool is_exact_line() const { return radius == 0 && c[2] == 0 && c[3] == 0 && c[4] == 0 && c[5] == 0; }
 
-  // These two are of the n points t = 2i/n - 1, where n is a power of two.
+  // These two consider only the n points t = 2i/n - 1, where n is a power of two.
   interval<double> range(std::size_t n) const;
   bool has_grid(std::size_t n, double unit) const;  // Every value is exactly a multiple of `unit`.
 

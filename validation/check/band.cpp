@@ -15,7 +15,7 @@ namespace {
 using opcode_set = enum_set<opcode, std::uint64_t>;
 using lane_operands = std::vector<std::uint64_t>;
 
-// These are built on instructions that flush, in order to return subnormals all the same.
+// These return subnormals, although the instructions that they are built on flush.
 constexpr opcode_set keeping_subnormals{opcode::exp_subnormal,
                                         opcode::ln_subnormal,
                                         opcode::sqrt_subnormal,

@@ -52,11 +52,12 @@ probe_comparison compare_with_model(const cell_plan& plan, const void* device) {
   return found;
 }
 
+constexpr std::string_view captured_ops[] = {"exp", "ln", "sqrt", "reciprocal", "rsqrt"};
+
 const cell_plan& probed_plan(const std::string& op, dtype type, const std::string& arch) {
   const std::string name = resolved({{op}}).ops[0];
-  if (name != "exp" && name != "ln" && name != "sqrt" && name != "reciprocal" && name != "rsqrt") {
+  if (std::ranges::count(captured_ops, name) == 0)
     throw usage_error("a capture holds exp, ln, sqrt, reciprocal and rsqrt, not {}", name);
-  }
   return plan_for(name, type, "default", arch);
 }
 

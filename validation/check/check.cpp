@@ -71,7 +71,7 @@ class dump_check {
     watched.observers.push_back(
         {[&](const scored_batch& batch) { observe(batch, segments[batch.first / segment_length]); }});
     if (tally_) watched.observers.push_back(tally_->watch(inputs.count));
-    // Nothing tells in which type a dump was computed, so it may have been its own.
+    // A dump does not say in which type it was computed, so allow for its results' own.
     const dtype working = is_integer(task_.rules.result) ? dtype::f32 : task_.rules.result;
     const subject_knowledge known{.working = {working},
                                   .is_in_device_band = [this](const scored_batch&, std::size_t lane) {
@@ -262,7 +262,7 @@ class dump_check {
       const auto is_mismatch = [](const objection& each) {
         return each.witness && each.witness->kind == outcome::special_mismatch;
       };
-      // A contract allows those of the model.
+      // A contract admits the model's special mismatches, and must not excuse the device's own.
       if (total.own_specials != 0 && std::ranges::none_of(failures, is_mismatch))
         failures.push_back({fmt::format("special_mismatches that the model does not share: {}", total.own_specials)});
     }
@@ -272,7 +272,7 @@ class dump_check {
   void list_worst(const bad_results& bad) {
     std::vector<std::uint64_t> indices;
     for (const auto& leader : bad.leaders) indices.push_back(leader.second);
-    // Special mismatches may have crowded it out, and the leaders' errors are approximate.
+    // The worst element may be missing from the list, which ranks special mismatches first and errors only roughly.
     const std::optional<element>& worst = result_.scored.measured.worst;
     if (result_.scored.measured.max_ulp() != 0 && std::ranges::count(indices, worst->index) == 0)
       indices.push_back(worst->index);

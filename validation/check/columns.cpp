@@ -72,7 +72,7 @@ std::vector<shape_type> candidates(std::span<column* const> inputs, std::span<co
     const std::optional<shape_type>& own = output->source().shape;
     if (own && (inputs.empty() || element_count(*own) <= longest)) shapes.push_back(*own);
   }
-  // Of raw files, the shortest has no padding.
+  // Raw files may be padded. The shortest is taken to have the true length.
   for (const column* output : outputs)
     longest = longest == 0 ? output->stored_count() : std::min(longest, output->stored_count());
   for (const column* input : inputs)
@@ -81,8 +81,8 @@ std::vector<shape_type> candidates(std::span<column* const> inputs, std::span<co
   return shapes;
 }
 
-// A short file and a padded one look like a truncated file and a whole one. A shape tells them apart, but not the
-// results' own: whatever wrote too few of them wrote that too.
+// A short file and a padded one look like a truncated file and a whole one. A shape tells them apart. The results'
+// own shape does not count, since a program that wrote too few results wrote that shape too.
 void refuse_unexplained_padding(std::span<column* const> all, const column* results, std::uint64_t count) {
   shape_type joint;
   for (const column* each : all) {
@@ -251,7 +251,7 @@ shape_type arrange_all(std::span<column* const> inputs, std::span<column* const>
                        const std::optional<shape_type>& option) {
   std::vector<column*> all(inputs.begin(), inputs.end());
   all.insert(all.end(), outputs.begin(), outputs.end());
-  // A flat target would accept both a matrix and its transpose.
+  // Tensors that have shapes must also agree with each other, or a flat target would accept a matrix and its transpose.
   const auto shapes_agree = [&](const shape_type& target) {
     const shape_type* seen = nullptr;
     for (const column* each : all) {

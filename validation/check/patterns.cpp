@@ -15,7 +15,8 @@ bool is_below_normal(dtype type, double value) {
   return !is_integer(type) && value != 0 && std::abs(value) < format_of(type).smallest_normal();
 }
 
-// The distance at which nearly all bad results near the first equal another element's exact value.
+// Finds results that were stored at the wrong index: a distance d at which nearly every bad result near the first one
+// equals the exact value d elements away.
 std::optional<std::int64_t> find_shift(std::uint64_t first_bad, float threshold, const scoring_task& task,
                                        const input_set& inputs, const subject& results) {
   constexpr std::int64_t furthest = 8192;
@@ -50,7 +51,7 @@ std::optional<std::int64_t> find_shift(std::uint64_t first_bad, float threshold,
              std::abs(exact[other] - entry.second) <= tolerance * std::abs(entry.second);
     });
   };
-  // Neighbours of smooth data match by chance, and then so does no shift at all.
+  // In smooth data, neighbours match by chance. A shift of 0 then matches too, and no shift is reported.
   if (bad.size() < 8 || 2 * matches(0) > std::ssize(bad)) return {};
   std::int64_t best = 0;
   std::int64_t most = 0;
@@ -65,9 +66,8 @@ std::optional<std::int64_t> find_shift(std::uint64_t first_bad, float threshold,
 }  // namespace
 
 void bad_results::add(const scoring_task& task, const scored_batch& batch, float threshold) {
-  const std::size_t padded = (batch.count + error_group - 1) / error_group * error_group;
   const auto to_lead = [&] { return leaders.size() < most_listed_results ? 0 : -leaders.back().first; };
-  if (count_errors_above(batch.errors, padded, std::min(threshold, to_lead())) == 0) return;
+  if (count_errors_above(batch.errors, padded(batch.count), std::min(threshold, to_lead())) == 0) return;
   for (std::size_t lane = 0; lane < batch.count; ++lane) {
     const float error = batch.errors[lane];
     if (error > to_lead()) {

@@ -30,6 +30,7 @@ struct arguments {
   std::filesystem::path out;
   std::vector<std::filesystem::path> results;
   bool markdown_only = false;
+  bool no_shortcuts = false;
 
   std::filesystem::path contract;
   std::filesystem::path baseline;

@@ -228,6 +228,8 @@ class command_line {
     add_depth(measuring);
     add_path(measuring, "--out", given_.out, "Where to write; the default is ulpgate-report", "DIR");
     add_text(measuring, "--shard", given_.shard, "Do part I of N, counted from 0", "I/N");
+    measuring.add_flag("--no-shortcuts", given_.no_shortcuts,
+                       "Score every result by the plain methods, to check the fast ones");
     measuring.add_flag("--json", given_.json, "Print the results in place of the summary");
     measuring.preparse_callback([this](std::size_t) { given_.out = default_report; });
     add_limits(measuring);

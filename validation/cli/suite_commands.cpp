@@ -60,6 +60,7 @@ exit_status run(const arguments& given) {
   options.limits = &judge.limits();
   prepare_directory(given.out);
   if (options.full_depth) options.journal = given.out / ".resume";
+  options.takes_shortcuts = !given.no_shortcuts;
 
   run_outcome outcome;
   {

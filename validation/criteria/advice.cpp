@@ -87,7 +87,7 @@ std::string table_of_figures(const cell& one) {
 // What the cells' errors amount to, over all of them.
 struct needs {
   double breach_abs_error = 0;  // Admits the breaches, beside the present limit.
-  double ulps = 0;              // These two admit everything by themselves.
+  double ulps = 0;              // This limit, with the absolute error below, admits every result.
   double corner_abs_error = 0;
   bool keeps_digits = true;
   bool has_mismatch = false;
@@ -127,7 +127,7 @@ advice advice_for(std::span<const judged_cell> cells, const criterion_options& g
     needed.add(one);
   }
   advice offered{.replaces_standard = given.names_standard() && !names_stepwise_rule(given.standard)};
-  // An absolute error of 1 or more is no corner: it would excuse everyday results too.
+  // An absolute error of 1 or more is never offered, since it would excuse everyday results too.
   const bool is_widened = needed.breach_abs_error < 1 && !needed.has_biased_cast && !offered.replaces_standard;
   if (!needed.has_mismatch && is_widened)
     offered.options.push_back(fmt::format("--abs-error {}", rounded_up(needed.breach_abs_error)));

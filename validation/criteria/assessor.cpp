@@ -9,7 +9,7 @@
 namespace ulpgate {
 namespace {
 
-// One in ULPs of a scale cannot be assessed without one.
+// Leaves out a limit in ULPs of a scale, if there is no scale.
 std::vector<const limit*> distinct_limits(std::span<const limit> limits, bool has_scale) {
   std::vector<const limit*> all;
   for (const limit& each : limits) {
@@ -109,7 +109,7 @@ class assessor {
     if (!batch.may_exceed(sure_ulps_)) return;
     batch_context context{batch, rejected_.own(near_zero_in(task_.inputs[0]))};
     if (stepwise_) context.allowances.emplace(*stepwise_, batch);
-    if (uses_scale_) context.scales = scale_evaluators_.own(*task_.scale)(batch.inputs, batch.count);
+    if (uses_scale_) context.scales = scale_evaluators_.own(*task_.scale, task_.sines())(batch.inputs, batch.count);
     for (std::size_t lane = 0; lane < batch.count; ++lane) {
       if (std::isinf(batch.errors[lane])) {
         if (!batch.is_undecided(lane)) see_mismatch(context, lane);
@@ -216,7 +216,7 @@ class assessor {
   decision decide_precisely(const scored_batch& batch, std::size_t lane, known_error& error) const {
     const std::vector<std::uint64_t> inputs = batch.input_bits(lane);
     const std::uint64_t result = batch.result_bits(lane);
-    // Intervals of double know an exact result or a tie as such, and many results can be one.
+    // Try double intervals first. They recognise exact results and ties, which are too common for multiprecision.
     const error_bounds bounds = score_result(task_, unit_of::result, inputs, result).error;
     error.ulp = {bounds.rough_least(), bounds.rough_most()};
     if (error.ulp.high == 0) error.absolute = error.scaled_ulp = error.ulp;

@@ -41,7 +41,7 @@ std::vector<known_error> bounds_by_binade(const cell& one, const known_error& wh
       add(run.negative ? value_range{-high, -low} : value_range{low, high}, upper_bound_of(run.error));
     }
   }
-  // The errors at these inputs are in no binade.
+  // No binade records the errors at infinite and NaN inputs, so they have no bound.
   for (const double special : {-HUGE_VAL, HUGE_VAL, std::nan("")}) add(value_range::point(special), HUGE_VAL);
   parts.back().place.input_magnitude = value_range::point(HUGE_VAL);
   return parts;

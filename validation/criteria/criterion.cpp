@@ -13,7 +13,7 @@
 namespace ulpgate {
 namespace {
 
-// A contract counts distinct inputs.
+// A contract's counts are of distinct inputs, and a dump may repeat one. So a count that is not 0 becomes unlimited.
 limit for_dump(const limit& of_model) {
   limit wider = of_model.for_device();
   const auto loosen = [](std::optional<std::uint64_t>& count) { count = count.value_or(0) != 0 ? any_count : count; };

@@ -8,7 +8,7 @@
 
 namespace ulpgate {
 
-// Each of these was declared by a chip or a user, or leaves the value right. Only a contract limits them.
+// Only a contract limits these outcomes: a zero's sign leaves the value right, and the others were declared.
 constexpr outcome declared_outcomes[] = {outcome::zero_sign, outcome::out_of_domain, outcome::flushed,
                                          outcome::saturated};
 
@@ -35,7 +35,7 @@ struct criterion {
 
 criterion criterion_for(const criterion_options& options, default_limit otherwise, const judged_subject& subject);
 
-// With no special mismatch.
+// A limit of this one accuracy, which admits no special mismatch.
 limit limit_of(const accuracy& allowed);
 
 }  // namespace ulpgate

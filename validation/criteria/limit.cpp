@@ -44,8 +44,7 @@ std::string scope::text() const {
 
 void known_error::take(const element& scored, dtype result) {
   const double ulps = measurement::error_of(scored);
-  // A value that is only known to be tiny reads as 0.
-  const double exact = scored.exact.ends_with("huge") ? HUGE_VAL : std::strtod(scored.exact.c_str(), nullptr);
+  const double exact = scored.exact_value();
   ulp = value_range::point(ulps);
   absolute =
       value_range::point(is_integer(result) || ulps == 0 ? ulps : std::abs(decode(result, scored.result).high - exact));

@@ -11,10 +11,11 @@ namespace ulpgate {
 namespace {
 
 constexpr int most_draws = 64;
-// After this many draws, more of them seldom widen an allowance by a factor of 4, and never by this one.
+// After 8 draws, more of them seldom widen an allowance even 4 times. An error of 64 times its allowance is given up.
 constexpr int draws_before_giving_up = 8;
 constexpr double hopeless_excess = 64;
-// A result that follows so small a move by a quarter as much as a real one sits on a jump, not on a slope.
+// A relative move far below any rounding. If it changes a result a quarter as much as an ordinary move does, the result
+// sits on a jump and not on a slope, and the change says nothing about cancellation.
 constexpr double jump_probe = 0x1p-44;
 
 // Every other draw moves equal values equally, which keeps ties. The others find the slope at constant data.
@@ -67,7 +68,8 @@ class allowance_search {
         type_(has_scale_ ? result_type_ : working.for_result(result_type_)),
         ulps_(ordinary_ulps(type_)),
         allowances_(exact().size()) {
-    // An integer is exact unless it is a rounded float, and a move by whole steps cannot tell that.
+    // An integer result gets an allowance only if it may be a rounded float. Where the inputs can move only by whole
+    // ULPs of their type, the moves are too coarse to show that.
     if (is_integer(result_type_) && (!working.rounds_floats || launch.least_move)) return;
     for (std::size_t at = 0; at < exact().size(); ++at) {
       if (std::isfinite(error(at)) && error(at) > plain_allowance(result_type_, exact()[at]) * (1 - 0x1p-20))
@@ -111,14 +113,14 @@ class allowance_search {
     const double one_way_ulps = static_cast<double>(launch_.longest_sum) / 2;
     if (type_ != dtype::f32 || one_way_ulps <= ulps_) return ulps_;
     const bool is_one_way = rounds_one_way(launch_);
-    // The subject's terms are not quite these, and the factor leaves room for that.
+    // The subject sums other terms than absorbed_ulps does. The factor of 4 leaves room for that.
     const double own_ulps = is_one_way ? one_way_ulps : std::min(4 * absorbed_ulps(launch_), one_way_ulps);
     if (own_ulps <= ulps_ || !(has_scale_ || joins_inputs())) return ulps_;
     if (is_one_way) ulps_ = one_way_ulps;
     return own_ulps;
   }
 
-  // Whether the results follow each of two random halves of the inputs. Those of an element-wise function do not.
+  // Whether each open result depends on several inputs: it changes when either of two random halves of them is moved.
   bool joins_inputs() const {
     const auto with_half_moved = [&](std::uint64_t half) {
       return launch_.evaluate([&](std::uint64_t position, double value) {

@@ -11,7 +11,7 @@
 namespace ulpgate {
 namespace {
 
-// Whole binades, around the standards' own test data.
+// Magnitudes from 1/16 to below 8: the whole binades in which the standards' own test data lie.
 constexpr value_range ordinary_sizes{0x1p-4, 0x1.fffffffffffffp2};
 constexpr double fewest_ordinary_results = 100;  // Fewer cannot show a share of 1%.
 

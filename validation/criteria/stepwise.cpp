@@ -28,7 +28,7 @@ dtype working_precision::for_result(dtype result) const {
 }
 
 double cancellation_allowance(dtype type, double scale, double ulps) {
-  // A scale is often a power of two that was computed a little short.
+  // A scale that is a power of two may be computed just below it, which would halve its ULP. The factor prevents that.
   return scale > 0 && std::isfinite(scale) ? ulps * unit_at(type, scale * (1 + 0x1p-20)) : 0;
 }
 
@@ -68,7 +68,8 @@ double stepwise_rule::allowance_for(double least_scale) const {
 double stepwise_rule::batch_allowances::at(std::size_t lane) {
   if (!rule_.row_allowances_.empty()) return rule_.row_allowances_[batch_.first + lane];
   if (!rule_.scale_) return 0;
-  if (scales_.value == nullptr) scales_ = rule_.evaluators_.own(*rule_.scale_)(batch_.inputs, batch_.count);
+  if (scales_.value == nullptr)
+    scales_ = rule_.evaluators_.own(*rule_.scale_, batch_.task.sines())(batch_.inputs, batch_.count);
   const double scale = std::abs(scales_.value[lane]);
   const bool is_known = scales_.radius == nullptr || scales_.radius[lane] <= scale * 0x1p-30;
   return rule_.allowance_for(is_known ? scale : least_of(enclose(*rule_.scale_, input_values(batch_, lane))));

@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::size_t batch_length = reference::batch_length;
 
-std::size_t padded(std::size_t count) { return (count + error_group - 1) / error_group * error_group; }
-
 const void* offset_by(const void* values, dtype type, std::size_t lanes) {
   return static_cast<const std::byte*>(values) + lanes * size_of(type);
 }
@@ -62,12 +60,12 @@ bool may_be_worst(const precise_error& most, const precise_error& least, const s
 batch_scorer::batch_scorer(const scoring_task& task, unit_of unit)
     : task_(task),
       unit_(unit),
-      reference_(*task.reference),
+      reference_(*task.reference, task.sines()),
       decoded_(2 * batch_length * (task.inputs.size() + 1)),
       input_balls_(task.inputs.size()),
       errors_(most_errors),
       lane_inputs_(task.inputs.size()) {
-  if (unit == unit_of::scale) scale_.emplace(*task.scale);
+  if (unit == unit_of::scale) scale_.emplace(*task.scale, task.sines());
 }
 
 std::span<const std::uint64_t> batch_scorer::inputs_at(const chunk_slice& part, std::size_t lane) {

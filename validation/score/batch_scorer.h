@@ -23,7 +23,8 @@ struct chunk_slice {
   std::uint64_t first() const { return values.first + offset; }
 };
 
-// Whether an error of at most `most` could be the largest, which is at least `least` and not a tie with `worst`.
+// Whether an error of at most `most` could become the worst. It must reach `least`, a lower bound on the largest error,
+// and exceed the worst so far, since the earlier element wins a tie.
 bool may_be_worst(const precise_error& most, const precise_error& least, const std::optional<element>& worst);
 
 // The work space of one thread.

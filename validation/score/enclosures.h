@@ -11,7 +11,7 @@ inline bool is_out_of_domain(const scoring_rules& rules, double input) {
   return rules.domain && !(input >= (*rules.domain)[0] && input <= (*rules.domain)[1]);
 }
 
-// enclose(values) evaluates the reference.
+// enclose(values) evaluates the reference. `known`, if given, is its value at these inputs.
 template <class Real, class Enclose>
 enclosures<Real> enclosures_at(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
                                Enclose enclose, const reference::interval<Real>* known = nullptr) {

@@ -20,11 +20,25 @@ struct float_format {
   double largest() const;
 };
 
+// A type without a case does not compile. Those that are no real floats are worked on in double.
 constexpr float_format format_of(dtype type) {
-  return type == dtype::f16    ? float_format{11, 15}
-         : type == dtype::bf16 ? float_format{8, 127}
-         : type == dtype::f32  ? float_format{24, 127}
-                               : float_format{53, 1023};
+  switch (type) {
+    case dtype::f16: return {.precision = 11, .max_exponent = 15};
+    case dtype::bf16: return {.precision = 8, .max_exponent = 127};
+    case dtype::f32: return {.precision = 24, .max_exponent = 127};
+    case dtype::f64:
+    case dtype::i8:
+    case dtype::u8:
+    case dtype::i16:
+    case dtype::u16:
+    case dtype::i32:
+    case dtype::u32:
+    case dtype::i64:
+    case dtype::u64:
+    case dtype::c32:
+    case dtype::c64: break;
+  }
+  return {.precision = 53, .max_exponent = 1023};
 }
 
 constexpr int bit_count(dtype type) { return 8 * static_cast<int>(size_of(type)); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <stdexcept>
 #include <vector>
 
 #include "impl/numeric/float16.h"
@@ -77,8 +78,10 @@ bool decode_kernel(dtype type, const void* values, std::size_t count, double* va
     });
   } else if (type == dtype::f32) {
     convert_all<float>(values, count, value, [](float item) HWY_ATTR { return item; });
-  } else {
+  } else if (type == dtype::f64) {
     std::memcpy(value, values, count * sizeof(double));
+  } else {
+    throw std::logic_error("values of this type cannot be decoded");
   }
   return true;
 }
@@ -115,7 +118,8 @@ double ball_kernel(dtype type, const double* results, reference::ball_array exac
     const doubles radius = load_or_zero(exact.radius, at);
     const doubles size = hn::Abs(z);
 
-    // Most vectors hold only normal values that are well inside their binades.
+    // Most vectors hold only normal values that are well inside their binades. One comparison with 1e38 shows both that
+    // the slack is small and that the error fits a float.
     if (unit.value == exact.value) {
       const doubles inverse_unit = inverse_unit_of(hn::And(size, infinity));
       const doubles error = hn::Mul(hn::Abs(hn::Sub(y, z)), inverse_unit);

@@ -17,6 +17,8 @@ constexpr std::size_t error_group = 32;
 constexpr double widest_error_slack = 0x1p-16;  // Less certain errors go to the judge.
 constexpr double float_error_slack = 0x1p-22;   // Relative; covers storing an error as a float.
 
+constexpr std::size_t padded(std::size_t count) { return (count + error_group - 1) / error_group * error_group; }
+
 // Any count. A radius is written only for 64-bit integers that a double cannot hold.
 reference::ball_array decode_array(dtype type, const void* values, std::size_t count, double* value, double* radius);
 

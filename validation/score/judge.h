@@ -15,6 +15,7 @@ struct finding {
   std::optional<reference::interval<Real>> error;  // In ULPs.
 };
 
+// What the reference says about one tuple of inputs.
 template <class Real>
 struct enclosures {
   reference::interval<Real> exact;
@@ -23,14 +24,17 @@ struct enclosures {
   bool out_of_domain = false;
 };
 
+// Whether more precision is still to be had. On the last try, an enclosure that straddles a power of two takes the
+// smaller unit, and a zero need not have a known sign.
+enum class attempt_kind : std::uint8_t { early, last };
+
 template <class Real>
 class judge {
  public:
   using interval = reference::interval<Real>;
 
-  // On the last try, a straddled power of two takes the smaller unit and a zero may have no known sign.
-  judge(const scoring_rules& rules, std::uint64_t result, bool last_try)
-      : rules_(rules), bits_(result), last_try_(last_try) {
+  judge(const scoring_rules& rules, std::uint64_t result, attempt_kind attempt)
+      : rules_(rules), bits_(result), last_try_(attempt == attempt_kind::last) {
     const auto [high, low] = decode(rules.result, result);
     result_ = low == 0 ? interval(Real(high)) : interval(Real(high)) + interval(Real(low));
   }
@@ -66,6 +70,7 @@ class judge {
   Real lowest_integer() const { return is_unsigned(rules_.result) ? Real(0) : -Real(top_bit(rules_.result)); }
   Real integer_count() const { return 2 * Real(top_bit(rules_.result)); }
 
+  // z modulo 2^n, where integers wrap.
   std::optional<interval> reduced(const interval& z) const {
     using reference::floor;
     if (z.unknown) return {};
@@ -116,6 +121,7 @@ class judge {
     return bits_ == (nearest.low > 0 ? highest_bits(rules_.result) : lowest_bits(rules_.result));
   }
 
+  // Whether the result is what z gives when it is rounded, and then perhaps flushed or saturated.
   answer follows_from(const interval& z) const {
     const std::optional<interval> nearest = z.unknown ? std::nullopt : nearest_to(z);
     if (!nearest) return answer::open;

@@ -16,6 +16,8 @@ int bin_of(double error) {
   return bin;
 }
 
+double element::exact_value() const { return exact.ends_with("huge") ? HUGE_VAL : std::strtod(exact.c_str(), nullptr); }
+
 int binade_of(dtype type, std::uint64_t bits) {
   if (is_integer(type) || type == dtype::f64) return -1;
   const auto field = static_cast<int>((bits & (top_bit(type) - 1)) >> (format_of(type).precision - 1));

@@ -32,6 +32,8 @@ struct element {
   std::string exact;  // The nearest double in decimal, or "huge", "tiny" or "unknown".
   std::optional<precise_error> error;
   std::string note;
+
+  double exact_value() const;  // Reads `exact`. Huge is infinite; tiny and unknown are 0.
 };
 
 // Bin i holds the errors up to 2^(i - 3) that no earlier bin holds, and the last holds the rest.

@@ -58,7 +58,8 @@ std::optional<attempt_result> attempt(const scoring_rules& rules, const enclosur
                                       detail wanted) {
   constexpr bool last_try = std::is_same_v<Real, longest_real>;
   const bool fully = wanted == detail::everything;
-  const std::optional<finding<Real>> found = judge<Real>(rules, result, last_try)(known);
+  const std::optional<finding<Real>> found =
+      judge<Real>(rules, result, last_try ? attempt_kind::last : attempt_kind::early)(known);
   const auto is_narrow = [&](const interval<Real>& value, double width) {
     return value.is_special() || value.high - value.low <= width;
   };

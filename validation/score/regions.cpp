@@ -14,7 +14,7 @@ struct bounded_error {
   double absolute;
 };
 
-// A tiny result that is off by half its size has underflowed, however few ULPs that is.
+// A subnormal result can be off by half its size and yet by few ULPs. That counts as underflow.
 bool is_ordinary(dtype type, const bounded_error& error, double least_size) {
   return error.ulps <= 1 || (error.ulps <= ordinary_ulps(type) && error.absolute < least_size / 2);
 }

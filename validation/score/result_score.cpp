@@ -1,4 +1,4 @@
-// The tries in double.
+// Ziv's strategy: try a cheap enclosure, and more precision only if it cannot decide. These are the tries in double.
 #include "validation/score/result_score.h"
 
 #include <bit>
@@ -21,7 +21,7 @@ std::optional<result_score> try_double(const scoring_task& task, unit_of unit, s
       task, unit, inputs,
       [&](std::span<const reference::exact_value> values) { return reference::enclose(*task.reference, values); },
       exact);
-  const std::optional<finding<double>> found = judge<double>(task.rules, result, false)(known);
+  const std::optional<finding<double>> found = judge<double>(task.rules, result, attempt_kind::early)(known);
   if (!found) return {};
   const double inner = std::abs(known.exact.low) < std::abs(known.exact.high) ? known.exact.low : known.exact.high;
   if (!found->error) return result_score{found->kind, false, {}, inner};
@@ -32,8 +32,9 @@ std::optional<result_score> try_double(const scoring_task& task, unit_of unit, s
 std::optional<result_score> try_anchored(const scoring_task& task, std::span<const std::uint64_t> inputs,
                                          std::span<const reference::anchored> values, std::uint64_t result,
                                          double widest) {
-  if (is_integer(task.rules.result)) return {};
+  if (!task.takes_shortcuts || is_integer(task.rules.result)) return {};
   const auto [anchor, slope, offset] = reference::enclose_anchored(*task.reference, values);
+  // The anchor must be short: its last 8 bits are 0.
   if (anchor == 0 || std::bit_cast<std::uint64_t>(anchor) % 256 != 0 || !offset.nonzero) return {};
 
   // No tie or power of two lies between a short anchor and the next double, so all values there score as that does.
@@ -43,6 +44,7 @@ std::optional<result_score> try_anchored(const scoring_task& task, std::span<con
   std::optional<result_score> found = try_double(task, unit_of::result, inputs, result, &exact, widest);
   if (!found || !found->has_error) return found;
 
+  // The error is the exact gap between result and anchor, and the offset as a second part that is far smaller.
   const auto [precision, max_exponent] = format_of(task.rules.result);
   const int place = reference::last_place(magnitude_of(exact).low, precision, max_exponent);
   const number gap = number(anchor) - number(decode(task.rules.result, result).high);
@@ -106,15 +108,17 @@ std::optional<result_score> score_range(const scoring_task& task, std::uint64_t 
 
 precise_error attainable_error(const scoring_task& task, std::span<const double> input_quanta, double size,
                                const precise_error& most) {
+  if (!task.takes_shortcuts || is_integer(task.rules.result)) return most;
   const auto [precision, max_exponent] = format_of(task.rules.result);
-  // A result with a smaller error is at least half the exact value, and so a multiple of half its unit.
-  if (is_integer(task.rules.result) || !(most.value() > 0 && most.value() < (1 << (precision - 3)))) return most;
+  // While the error is this small, the result is at least half the exact value, and so a multiple of half a ULP.
+  if (!(most.value() > 0 && most.value() < (1 << (precision - 3)))) return most;
   const std::optional<reference::lattice> values = reference::lattice_of(*task.reference, input_quanta);
   if (!values) return most;
   const double quantum =
       std::min(std::ldexp(values->quantum, -reference::last_place(size, precision, max_exponent)), 0.5);
   const double denominator = values->denominator;
   if (quantum / denominator < 0x1p-20) return most;
+  // Every error is a multiple of quantum / denominator. Round down to one, and divide out to three doubles.
   double rest = std::floor((most.parts[0] + most.parts[1]) * (1 + 0x1p-50) * denominator / quantum) * quantum;
   precise_error lowered;
   for (double& part : lowered.parts) {

@@ -37,8 +37,8 @@ struct result_score {
 result_score score_result(const scoring_task& task, unit_of unit, std::span<const std::uint64_t> inputs,
                           std::uint64_t result, const reference::interval<double>* hint = nullptr);
 
-// Where the exact value lies just beside a short one, as tanh(30) does beside 1, this bounds the error finely enough
-// to tell ties. Otherwise it is empty.
+// A shortcut. Where the exact value lies just beside a number of few bits, as tanh(30) does beside 1, it bounds the
+// error finely enough to tell which of two is larger. Otherwise it is empty.
 std::optional<result_score> score_anchored(const scoring_task& task, std::span<const std::uint64_t> inputs,
                                            std::uint64_t result);
 
@@ -46,8 +46,8 @@ std::optional<result_score> score_anchored(const scoring_task& task, std::span<c
 std::optional<result_score> score_range(const scoring_task& task, std::uint64_t first, std::uint64_t last,
                                         std::uint64_t result);
 
-// Lowers a bound on errors to one that the formula can give, if it gives only a few. Each input is a multiple of its
-// quantum, and each exact value has at most the unit of `size`.
+// A shortcut. Where the formula's values lie on a lattice, so do the errors, and `most` can be lowered to the nearest
+// possible one. Each input is a multiple of its quantum, and no exact value has a larger ULP than `size` has.
 precise_error attainable_error(const scoring_task& task, std::span<const double> input_quanta, double size,
                                const precise_error& most);
 

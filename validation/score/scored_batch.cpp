@@ -24,9 +24,8 @@ double absolute_uncertainty(const scored_batch& batch, std::size_t lane, double 
 }  // namespace
 
 bool scored_batch::may_exceed(double ulps) const {
-  const std::size_t padded = (count + error_group - 1) / error_group * error_group;
   const double edge = ulps - 2 * uncertainty(*this, ulps);
-  return count_errors_above(errors, padded, static_cast<float>(std::clamp(edge, no_error / 2.0, 1e38))) != 0;
+  return count_errors_above(errors, padded(count), static_cast<float>(std::clamp(edge, no_error / 2.0, 1e38))) != 0;
 }
 
 bool scored_batch::is_undecided(std::size_t lane) const {

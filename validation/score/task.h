@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "reference/arrays/array_kernels.h"
 #include "reference/formula/formula.h"
 #include "validation/score/rules.h"
 
@@ -17,7 +18,12 @@ struct scoring_task {
   scoring_rules rules;
   std::shared_ptr<const reference::formula> reference;
   std::shared_ptr<const reference::formula> scale;  // Where results can cancel.
-  bool takes_shortcuts = true;  // Those in the shortcuts/ folders, whose error bounds are proved by hand.
+  // The methods whose error bounds are proved by hand; docs/scoring.md lists them. They are only there for speed.
+  bool takes_shortcuts = true;
+
+  reference::sine_method sines() const {
+    return takes_shortcuts ? reference::sine_method::sum_rule : reference::sine_method::library;
+  }
 };
 
 // Whose last place is the unit of error.

@@ -38,18 +38,19 @@ std::shared_ptr<const input_table> sample_inputs(const cell_plan& plan, bool ful
   return table;
 }
 
-measurement measure_plan(const cell_plan& plan, bool full_depth, std::shared_ptr<const input_table> samples,
+measurement measure_plan(const cell_plan& plan, plan_options how, std::shared_ptr<const input_table> samples,
                          std::span<const limit> limits, const sweep_options& options) {
   if (!plan.kernel) {
     launch_record record(plan);
-    search_launches(plan.tensors, search_passes(full_depth), record);
+    search_launches(plan.tensors, search_passes(how.full_depth), record);
     return record.measure(limits);
   }
-  const scoring_task task = task_of(plan);
+  scoring_task task = task_of(plan);
+  task.takes_shortcuts = how.takes_shortcuts;
   const subject compute = subject_of(plan);
   if (task.scale) {
     auto searched = std::make_shared<input_table>(*samples);
-    add_search(*searched, task, compute, full_depth ? 32768 : 2048);
+    add_search(*searched, task, compute, how.full_depth ? 32768 : 2048);
     samples = searched;
   }
   const dtype working = is_integer(plan.input) ? dtype::f32 : plan.input;

@@ -17,7 +17,7 @@ namespace {
 
 // Cells that are measured together. Those of a sweep of all 2^32 inputs share the sweep, and take all threads and
 // shards. The others share only their inputs, and take one thread of one shard.
-struct batch {
+struct cell_group {
   std::size_t number;
   std::vector<std::size_t> cells;
 };
@@ -41,8 +41,8 @@ class suite_run {
       if (cell_filter{.archs = options.filter.archs}.matches({.arch = id}))
         run.archs.push_back({id, arch.product, arch.stand_in == 0 ? "" : std::to_string(arch.stand_in)});
     }
-    std::string identity = to_json(run);
-    form_batches();
+    std::string identity = to_json(run) + (options.takes_shortcuts ? "" : "no shortcuts\n");
+    form_groups();
     if (!options.journal.empty()) {
       for (const limit& each : limits_) identity += each.identity() + "\n";
       outcome_.journal = options.journal / fmt::format("{:016x}", hash_bytes(identity.data(), identity.size(), 0));
@@ -50,26 +50,29 @@ class suite_run {
   }
 
   run_outcome finish() && {
-    std::erase_if(small_, [&](const batch& work) { return resume(work); });
-    std::erase_if(long_, [&](const batch& work) { return resume(work); });
-    for (const batch& work : small_) total_work_ += work.cells.size() * small_cell_work;
+    std::erase_if(small_, [&](const cell_group& work) { return resume(work); });
+    std::erase_if(long_, [&](const cell_group& work) { return resume(work); });
+    for (const cell_group& work : small_) total_work_ += work.cells.size() * small_cell_work;
     total_work_ += long_.size() * (std::uint64_t{1} << 32) / options_.part.count;
 
     parallel_for(small_.size(), options_.threads, [&](std::size_t at, unsigned) { measure_small(small_[at]); });
-    for (const batch& work : long_) measure_long(work);
+    for (const cell_group& work : long_) measure_long(work);
     return std::move(outcome_);
   }
 
  private:
   std::vector<cell>& cells() { return outcome_.measured.cells; }
+  plan_options how() const {
+    return {.full_depth = options_.full_depth, .takes_shortcuts = options_.takes_shortcuts};
+  }
 
-  void form_batches() {
+  void form_groups() {
     std::vector<plan_identity> sweeps;
     std::map<cell_key, std::size_t> input_sets;
     for (const cell_plan* plan : plans_) {
       described_plan described = describe(*plan, options_.full_depth);
       const bool is_long = described.blank.exhaustive && size_of(plan->input) == 4;
-      std::vector<batch>& list = is_long ? long_ : small_;
+      std::vector<cell_group>& list = is_long ? long_ : small_;
       const std::size_t position =
           is_long ? std::ranges::find(sweeps, described.identity) - sweeps.begin()
                   : input_sets.emplace(cell_key{plan->key.op, plan->key.variant, plan->key.dtype}, list.size())
@@ -82,30 +85,30 @@ class suite_run {
       cells().push_back(std::move(described.blank));
     }
     std::size_t turn = 0;
-    for (batch& work : small_)
+    for (cell_group& work : small_)
       std::erase_if(work.cells, [&](std::size_t) { return turn++ % options_.part.count != options_.part.index; });
-    std::erase_if(small_, [](const batch& work) { return work.cells.empty(); });
+    std::erase_if(small_, [](const cell_group& work) { return work.cells.empty(); });
     // The costly series come last in the suite; starting with them keeps the threads level at the end.
     std::ranges::reverse(small_);
   }
 
-  void measure_small(const batch& work) {
+  void measure_small(const cell_group& work) {
     const cell& first = cells()[work.cells.front()];
     const auto samples =
         first.exhaustive || first.is_series ? nullptr : sample_inputs(*plans_[work.cells.front()], options_.full_depth);
     for (const std::size_t at : work.cells) {
-      cells()[at].measured = measure_plan(*plans_[at], options_.full_depth, samples, {&limits_[at], 1}, {.threads = 1});
+      cells()[at].measured = measure_plan(*plans_[at], how(), samples, {&limits_[at], 1}, {.threads = 1});
       cells()[at].hazards = measure_hazards(*plans_[at]);
       advance(small_cell_work);
     }
     keep(work);
   }
 
-  void measure_long(const batch& work) {
+  void measure_long(const cell_group& work) {
     std::vector<limit> limits;
     for (const std::size_t at : work.cells) limits.push_back(limits_[at]);
     const measurement shared =
-        measure_plan(*plans_[work.cells.front()], true, nullptr, limits,
+        measure_plan(*plans_[work.cells.front()], how(), nullptr, limits,
                      {options_.threads, options_.part, [&](std::uint64_t done) { advance(done); }});
     for (const std::size_t at : work.cells) {
       cells()[at].measured = shared;
@@ -123,11 +126,11 @@ class suite_run {
     options_.progress(std::min(1.0, static_cast<double>(done_work_) / static_cast<double>(total_work_)));
   }
 
-  std::filesystem::path entry_of(const batch& work) const {
+  std::filesystem::path entry_of(const cell_group& work) const {
     return outcome_.journal / fmt::format("{}.json", work.number);
   }
 
-  void keep(const batch& work) {
+  void keep(const cell_group& work) {
     if (outcome_.journal.empty()) return;
     results part;
     for (const std::size_t at : work.cells) part.cells.push_back(cells()[at]);
@@ -135,7 +138,7 @@ class suite_run {
   }
 
   // An entry that cannot be used is measured again.
-  bool resume(const batch& work) {
+  bool resume(const cell_group& work) {
     if (outcome_.journal.empty() || !std::filesystem::exists(entry_of(work))) return false;
     try {
       results part = read_results(entry_of(work));
@@ -153,8 +156,8 @@ class suite_run {
   std::vector<const cell_plan*> plans_;
   std::vector<limit> limits_;  // By cell. One without a clause is not assessed.
   run_outcome outcome_;
-  std::vector<batch> small_;
-  std::vector<batch> long_;
+  std::vector<cell_group> small_;
+  std::vector<cell_group> long_;
   std::mutex progress_mutex_;
   std::uint64_t total_work_ = 0;
   std::uint64_t done_work_ = 0;

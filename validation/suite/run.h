@@ -17,6 +17,7 @@ struct run_options {
   const contract* limits = nullptr;  // Each result is held to those that a cell's maxima cannot judge.
   // If set, finished cells are kept below it, and a later run of the same build and options takes them up.
   std::filesystem::path journal;
+  bool takes_shortcuts = true;                    // See scoring_task.
   std::function<void(double fraction)> progress;  // Called from any thread, one at a time.
 };
 

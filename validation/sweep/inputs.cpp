@@ -15,7 +15,7 @@ std::uint64_t random_integer(dtype type, random_stream& random) {
   return kind == 0 ? bits : kind == 1 ? small : ~small & all_ones(type);
 }
 
-// Rows of one kind put their operands in a like relation.
+// The operands of a row share `kind` and `exponent`, so that they are drawn alike and can be of nearly equal size.
 std::uint64_t random_float(dtype type, std::size_t kind, int exponent, random_stream& random) {
   switch (kind % 4) {
     case 0: return random.bits() & all_ones(type);

@@ -54,7 +54,7 @@ std::size_t compare_tiers(const std::string& text, const std::vector<double>& xs
   }
   std::size_t decided = 0;
   for_each_isa([&] {
-    array_evaluator evaluate(definition);
+    array_evaluator evaluate(definition, sine_method::sum_rule);
     decided = 0;
     for (std::size_t first = 0; first < xs.size(); first += batch_length) {
       const std::size_t count = std::min<std::size_t>(batch_length, xs.size() - first);
@@ -353,7 +353,7 @@ BOOST_AUTO_TEST_CASE(a_zero_keeps_its_sign_beside_inexact_lanes) {
   for (const char* function :
        {"sqrt", "tanh", "sinh", "asinh", "atanh", "asin", "atan", "erf", "expm1", "log1p", "sin", "trunc"}) {
     const formula definition(fmt::format("{}(x / 3)", function), {"x"});
-    array_evaluator evaluate(definition);
+    array_evaluator evaluate(definition, sine_method::sum_rule);
     const ball_array found = evaluate(std::array{ball_array{xs}}, std::size(xs));
     BOOST_TEST((found.value[0] == 0 && std::signbit(found.value[0]) && !std::signbit(found.value[1])), function);
   }

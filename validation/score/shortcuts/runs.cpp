@@ -32,7 +32,8 @@ std::optional<double> shared_unit(dtype type, const number& values) {
   return std::ldexp(1, place);
 }
 
-// Whether a line in steps of half a unit, or a few bits finer, holds the values to within what a Taylor model can tell.
+// Whether the values keep close to a line that may pass through ties, as x / 2 does in subnormals. The radius of a
+// Taylor model would then leave each of those results to the judge.
 bool may_follow_ties(const reference::taylor_model& exact, double unit, std::size_t count) {
   const double slope = exact.c[1] * 2 / static_cast<double>(count) / unit;
   const auto is_whole = [&](double value) { return std::abs(value - std::rint(value)) < 0x1p-30; };
@@ -119,8 +120,9 @@ std::optional<error_bounds> run_scorer::score_plateaus(const chunk_slice& run, m
   return bounds;
 }
 
-// Over a period in which an exact line rises by an even number of units and of quanta, its nearest values rise by as
-// much in every rounding mode. If the first period is right and the results rise so, all periods score as it does.
+// Take a period over which an exact line rises by an even number of ULPs, and of quanta if the formula rounds it. In
+// every rounding mode, the rounded values then rise by just as much. So if the results of the first period are right,
+// and each later one exceeds the one a period before by that rise, all periods have the same errors.
 std::optional<error_bounds> run_scorer::score_periodic_run(const chunk_slice& run, const reference::run_values& exact,
                                                            measurement& total) {
   const dtype type = task_.rules.result;
@@ -139,6 +141,7 @@ std::optional<error_bounds> run_scorer::score_periodic_run(const chunk_slice& ru
   const auto rise = static_cast<std::uint64_t>(static_cast<std::int64_t>(units));
   if (evenly_rising_length(type, batches_.results_of(run), run.count, period, rise) != run.count) return {};
 
+  // Score the first period, and then either multiply what it added or take that back.
   const auto counts = total.counts;
   const auto histogram = total.histogram;
   const double error_sum = total.error_sum;
@@ -151,7 +154,8 @@ std::optional<error_bounds> run_scorer::score_periodic_run(const chunk_slice& ru
   return times != 0 ? std::optional(bounds) : std::nullopt;
 }
 
-// The true values may be `shift` ULPs from `exact`, but have the same outcomes.
+// Cuts the Taylor model into cubics, and takes each error from one. With a `shift`, the model is a stand-in that lies
+// up to so many ULPs from the true values, and gives the same outcomes.
 std::optional<error_bounds> run_scorer::score_smooth_run(const chunk_slice& run, const reference::taylor_model& exact,
                                                          double shift, measurement& total) {
   const dtype type = task_.rules.result;
@@ -190,7 +194,8 @@ std::optional<error_bounds> run_scorer::score_smooth_run(const chunk_slice& run,
   return shift == 0 ? bounds : error_bounds(bounds.rough_least() - shift, bounds.rough_most() + shift);
 }
 
-// Values that lie just beside a power of two, or beside a line through ties, score as if they lay a little further out.
+// Where the values lie just beside a power of two, or a line through ties, the anchor tells on which side. A line that
+// is shifted a little further to that side gives the same outcomes, and is far enough out for the vector pass.
 std::optional<error_bounds> run_scorer::score_anchored_run(const chunk_slice& run,
                                                            const reference::taylor_model& inputs, measurement& total) {
   constexpr double shift = 0x1p-19;

@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const formula parsed({reinterpret_cast<const char*>(data), size}, {"x"});
     const std::array inputs{0.0, -1.5, 0.75, 0x1p-140, 3e38, HUGE_VAL};
-    array_evaluator evaluate(parsed);
+    array_evaluator evaluate(parsed, sine_method::sum_rule);
     const ball_array balls = evaluate(std::array{ball_array{inputs.data()}}, inputs.size());
     for (std::size_t at = 0; at < inputs.size(); ++at) {
       const interval<double> value = enclose(parsed, std::array{exact_value{inputs[at]}});
