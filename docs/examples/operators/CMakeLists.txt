@@ -3,7 +3,7 @@ foreach(header ascendc/host_api/tiling/template_argument register/op_def_registr
     tiling/platform/platform_ascendc util/math_util)
   file(CONFIGURE OUTPUT stand_ins/${header}.h CONTENT "")
 endforeach()
-file(CONFIGURE OUTPUT stand_ins/op_host.h CONTENT "#include \"framework/host.h\"\n")
+file(CONFIGURE OUTPUT stand_ins/op_host.h CONTENT "#include \"prelude/host.h\"\n")
 file(CONFIGURE OUTPUT stand_ins/op_kernel.h CONTENT "#define __NPU_ARCH__ 2201
 #define DTYPE_X half
 #define DTYPE_Y half

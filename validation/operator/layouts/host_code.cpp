@@ -123,7 +123,7 @@ const host_code& load_host_code(const compiler& tools, const operator_options& o
         fmt::format("op_host/ is built without its aclnn interface and its subfolders, which leaves out {}",
                     fmt::join(others, ", ")));
   std::vector<built_source> built(sources.size());
-  const command_words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "framework/host.h");
+  const command_words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "prelude/host.h");
   parallel_for(sources.size(), options.threads,
                [&](std::size_t at, unsigned) { built[at] = build_source(tools, flags, sources[at]); });
   command_words objects;

@@ -2,10 +2,10 @@
 #define BOOST_TEST_MODULE framework
 #include <boost/test/unit_test.hpp>
 
-#include "framework/host.h"
 #include "impl/framework/host_errors.h"
 #include "impl/framework/registry.h"
 #include "impl/framework/tiling_keys.h"
+#include "prelude/host.h"
 
 namespace {
 
