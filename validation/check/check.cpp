@@ -11,7 +11,6 @@
 #include "validation/criteria/rules.h"
 #include "validation/files/names.h"
 #include "validation/score/units.h"
-#include "validation/suite/contract_names.h"
 #include "validation/suite/suite.h"
 #include "validation/usage_error.h"
 
@@ -32,8 +31,9 @@ void refuse_same_tensor(const tensor& actual, const tensor& other, std::string_v
 }
 
 void refuse_unknown_names(const contract& limits) {
+  const std::vector<cell_key> keys = all_keys();
   for (const contract_entry& entry : limits.entries) {
-    if (const std::optional<std::string> name = name_unknown_to_suite(entry))
+    if (const std::optional<std::string> name = entry.unknown_name(keys))
       throw usage_error("{}: '{}' is no built-in op or variant; is it misspelt?", entry.stated.origin, *name);
   }
 }

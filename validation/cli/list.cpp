@@ -40,7 +40,7 @@ std::string op_list(const cell_filter& filter) {
     auto found = std::ranges::find(groups, group, [](const auto& entry) { return entry.first; });
     std::vector<std::string>& types =
         (found != groups.end() ? *found : groups.emplace_back(group, std::vector<std::string>{})).second;
-    const std::string type = one.key.dtype + (one.has_trait("via_float") ? "*" : "");
+    const std::string type = one.key.dtype + (one.traits.has(trait::via_float) ? "*" : "");
     if (std::ranges::count(types, type) == 0) types.push_back(type);
   }
   for (const auto& [group, types] : groups) {

@@ -115,7 +115,8 @@ exit_status accept(const arguments& given) {
     throw usage_error("these are an operator's results; name its baseline with --baseline");
   const baseline_entries before =
       fs::exists(given.baseline) ? read_baseline(given.baseline, measured.depth) : baseline_entries{};
-  verdict judged = ulpgate::gate(measured, contract_for(given, code_in(measured)), &before, {.partial = true});
+  verdict judged = ulpgate::gate(measured, contract_for(given, code_in(measured)), &before,
+                                 {.partial = true, .built_in_cells = all_keys()});
   for (const change& each : judged.changes) fmt::print("{}: {}: {}\n", name_of(each.kind), each.key.text(), each.text);
 
   std::erase_if(judged.failures, [](const failure& each) { return each.against_baseline; });

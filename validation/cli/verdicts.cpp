@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "validation/report/report.h"
+#include "validation/suite/suite.h"
 
 namespace ulpgate::cli {
 
@@ -24,6 +25,7 @@ criterion_options criterion_options_of(const arguments& given) {
 configured_gate::configured_gate(const arguments& given, gated_code code, const std::string& depth)
     : contract_(contract_for(given, code)),
       options_{.require_full = given.require_full || given.full_depth, .partial = given.partial} {
+  if (code == gated_code::built_in_ops) options_.built_in_cells = all_keys();
   if (given.no_baseline || (code == gated_code::users_operator && given.baseline == shipped_file("baseline.json")))
     return;
   baseline_ = read_baseline(given.baseline, depth);

@@ -95,6 +95,17 @@ bool contract_entry::matches(const cell_key& key) const {
          allows(patterns.archs, key.arch, name_matches) && allows(patterns.variants, key.variant, variant_matches);
 }
 
+std::optional<std::string> contract_entry::unknown_name(std::span<const cell_key> keys) const {
+  for (const auto list : {&cell_filter::ops, &cell_filter::variants}) {
+    for (const std::string& name : patterns.*list) {
+      contract_entry alone;
+      alone.patterns.*list = {name};
+      if (std::ranges::none_of(keys, [&](const cell_key& key) { return alone.matches(key); })) return name;
+    }
+  }
+  return {};
+}
+
 limit contract::limit_of(const cell_key& key) const {
   limit total;
   for (const contract_entry& entry : entries) {

@@ -15,6 +15,8 @@ struct contract_entry {
   per_outcome<std::optional<std::uint64_t>> counts;  // For the whole cell.
 
   bool matches(const cell_key& key) const;
+  // The first of its ops or variants that none of the keys has. One good name in a list would hide a misspelt one.
+  std::optional<std::string> unknown_name(std::span<const cell_key> keys) const;
 };
 
 struct contract {

@@ -19,8 +19,6 @@ std::string cell_key::text() const {
                      arch.empty() ? "" : " on " + arch);
 }
 
-bool cell::has_trait(std::string_view trait) const { return std::ranges::find(traits, trait) != traits.end(); }
-
 bool cell_filter::matches(const cell_key& key) const {
   const auto allows = [](const std::vector<std::string>& list, const std::string& name) {
     return list.empty() || std::ranges::find(list, name) != list.end();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "impl/arch/api.h"
+#include "validation/files/traits.h"
 #include "validation/score/measurement.h"
 
 namespace ulpgate {
@@ -79,14 +80,13 @@ struct cell {
   dtype result = dtype::f32;
   std::string reference;
   reference_kind kind_of_reference = reference_kind::formula;
-  std::vector<std::string> traits;  // What about the chip decides its bits.
+  trait_set traits;
   measurement measured;
   std::vector<element> hazards;  // Known bad cases, shown and not counted.
   std::optional<operator_record> record;
 
   bool was_stopped() const { return record && !(record->fault.empty() && record->unsupported.empty()); }
   bool has_formula() const { return kind_of_reference == reference_kind::formula; }
-  bool has_trait(std::string_view trait) const;
   dtype input_type(std::size_t position) const { return inputs[std::min(position, inputs.size() - 1)].type; }
 };
 

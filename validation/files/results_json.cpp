@@ -73,7 +73,7 @@ cell cell_from(const json& object) {
   one.result = dtype_named(text_field(object, "result_dtype"));
   one.reference = text_field(object, "reference");
   if (one.reference == given_values_name) one.kind_of_reference = reference_kind::values;
-  one.traits = list_field(object, "traits");
+  one.traits = trait_set::from_names(list_field(object, "traits").get<std::vector<std::string>>());
   read_measurement(object, one);
   for (const json& hazard : object.value("hazards", json::array())) one.hazards.push_back(element_from(hazard));
   if (object.contains("operator")) one.record = record_from(object["operator"]);
@@ -121,7 +121,7 @@ json json_of(const cell& one, bool mergeable) {
   for (const auto& [name, type] : one.inputs) object["inputs"][name] = name_of(type);
   object["result_dtype"] = name_of(one.result);
   object["reference"] = one.reference;
-  object["traits"] = one.traits;
+  object["traits"] = one.traits.names();
   if (measured.worst) object["worst"] = details_of(one, *measured.worst, mergeable);
   if (measured.worst_scaled) object["worst_scaled"] = json_of(one, *measured.worst_scaled, mergeable);
   object["first"] = json::object();

@@ -7,8 +7,6 @@
 
 #include "validation/common/text.h"
 #include "validation/files/names.h"
-#include "validation/suite/contract_names.h"
-#include "validation/suite/suite.h"
 
 namespace ulpgate {
 namespace {
@@ -24,8 +22,9 @@ bool is_possible_label(const std::string& label, const std::vector<std::string>&
 }
 
 // The first of the entry's names that no run could ever match.
-std::optional<std::string> misspelt_name(const contract_entry& entry, const results& run) {
-  if (!run.is_of_operator()) return name_unknown_to_suite(entry, run.cells);
+std::optional<std::string> misspelt_name(const contract_entry& entry, const results& run,
+                                         std::span<const cell_key> known) {
+  if (!run.is_of_operator()) return entry.unknown_name(known);
   const cell& first = run.cells.front();
   const std::vector<std::string>& names = first.record.value().names;
   const contract_entry of_op{{.ops = entry.patterns.ops}};
@@ -40,10 +39,10 @@ std::optional<std::string> misspelt_name(const contract_entry& entry, const resu
 }
 
 // A part may leave out a limit's cells, and an operator's contract may also be for other operators and attributes.
-bool may_be_left_out(const contract_entry& entry, const results& run) {
+bool may_be_left_out(const contract_entry& entry, const results& run, std::span<const cell_key> known) {
   const bool is_part = !run.narrowing().empty();
   if (!run.is_of_operator())
-    return is_part && std::ranges::any_of(all_plans(), [&](const cell_plan& plan) { return entry.matches(plan.key); });
+    return is_part && std::ranges::any_of(known, [&](const cell_key& key) { return entry.matches(key); });
   const contract_entry names{{.ops = entry.patterns.ops, .variants = entry.patterns.variants}};
   return is_part || std::ranges::none_of(run.cells, [&](const cell& one) { return names.matches(one.key); });
 }
@@ -58,16 +57,18 @@ void check_coverage(const results& run, const contract& limits, const gate_optio
                               narrowing.options()),
          .command = run.is_of_operator() ? "" : "ulpgate run --depth " + run.depth});
   }
+  std::vector<cell_key> known = options.built_in_cells;
+  std::ranges::transform(run.cells, std::back_inserter(known), &cell::key);
   std::vector<std::string> unused;
   for (const contract_entry& entry : limits.entries) {
     const bool is_used = std::ranges::any_of(run.cells, [&](const cell& one) { return entry.matches(one.key); });
     const std::string place = fmt::format("{} ({})", entry.stated.origin, entry.patterns.options());
-    if (const std::optional<std::string> name = misspelt_name(entry, run)) {
+    if (const std::optional<std::string> name = misspelt_name(entry, run, known)) {
       result.failures.push_back(
           {.cause = fmt::format(
                "no cell falls under '{}' in the limit at {}; is it misspelt{}?", *name, place,
                run.is_of_operator() && entry.patterns.ops.empty() ? ", or does the table lack its op" : "")});
-    } else if (!is_used && !may_be_left_out(entry, run)) {
+    } else if (!is_used && !may_be_left_out(entry, run, known)) {
       result.failures.push_back({.cause = "missing: no cell falls under the limit at " + place});
     } else if (!is_used && run.is_of_operator()) {
       unused.push_back(place);

@@ -12,6 +12,8 @@ struct gate_options {
   // An operator's cell keeps the limit that it was measured with, beside the contract.
   bool with_own_criterion = false;
   std::filesystem::path baseline_file;  // For the commands that reproduce an operator's failures.
+  // The built-in cells. They tell a limit for a cell that the run left out from a misspelt one.
+  std::vector<cell_key> built_in_cells;
 };
 
 struct failure {

@@ -41,8 +41,8 @@ std::string inaccuracy_of(const cell_list& of_op) {
     errors.insert(errors.begin(), fmt::format("{} ULP in {}", ulps(one->measured.max_ulp()), one->key.dtype));
   const cell& widest = *of_op.back();
   std::string cause = fmt::format(" In {}, {}.", widest.key.dtype, describe(widest, widest.measured.worst.value()));
-  for (const trait_text& text : trait_texts().first(2)) {
-    if (of_op.front()->has_trait(text.trait)) cause = fmt::format(" {}", text.meaning);
+  for (const trait which : {trait::estimate, trait::sqrt_then_div}) {
+    if (of_op.front()->traits.has(which)) cause = fmt::format(" {}", row_of(which).explanation);
   }
   return fmt::format("{} is off by up to {}.{}", of_op.front()->key.op, in_words(errors), cause);
 }

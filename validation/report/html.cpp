@@ -90,7 +90,8 @@ json page_data(const results& run, const verdict& judged) {
        {evidence::specified, evidence::captured, evidence::matched, evidence::bounded, evidence::assumed}) {
     data["grades"][std::string(name_of(grade))] = meaning_of(grade);
   }
-  for (const auto& [trait, title, meaning] : trait_texts()) data["traits"][std::string(trait)] = {title, meaning};
+  for (const auto& [name, title, explanation] : all_trait_rows())
+    data["traits"][std::string(name)] = {title, explanation};
   for (const outcome kind : counted_outcomes) data["outcomes"].push_back(name_of(kind));
 
   shared_values limits;

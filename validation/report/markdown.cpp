@@ -81,7 +81,7 @@ std::string cell_table(const std::vector<const cell*>& cells, const verdict& jud
     if (one->was_stopped() && one->measured.count == 0) continue;
     const measurement& measured = one->measured;
     std::vector<std::string_view> notes;
-    std::ranges::transform(one->traits, std::back_inserter(notes), trait_title);
+    std::ranges::transform(one->traits.names(), std::back_inserter(notes), trait_title);
     table.push_back(
         {one->key.op, one->key.dtype, one->key.variant, measured.scored() == 0 ? "none" : ulps(measured.max_ulp()),
          measured.worst_scaled ? ulps(measured.max_scaled_ulp()) : "", spread_text(*one),

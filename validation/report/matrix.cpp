@@ -30,8 +30,8 @@ text_table error_matrix(const results& run, const std::string& type) {
       const bool underflows = !summary.corner.empty() && summary.corner.max_abs_error <= underflow_error(one->result) &&
                               !one->was_stopped();
       const std::string marks =
-          fmt::format("{}{}{}{}{}", underflows ? "u" : "", one->has_trait("flush") ? "f" : "",
-                      one->has_trait("saturation") ? "s" : "", one->has_trait("via_float") ? "w" : "",
+          fmt::format("{}{}{}{}{}", underflows ? "u" : "", one->traits.has(trait::flush) ? "f" : "",
+                      one->traits.has(trait::saturation) ? "s" : "", one->traits.has(trait::via_float) ? "w" : "",
                       one->measured.counts[outcome::special_mismatch] != 0 ? "!" : "");
       row.back() = (underflows ? ulps(summary.ulps) : headline_text(*one)) + (marks.empty() ? "" : " " + marks);
       if (one->measured.worst_scaled) row[0] = op + " (scale)";

@@ -50,31 +50,4 @@ std::string_view meaning_of(evidence grade) {
   return meanings[static_cast<int>(grade)];
 }
 
-std::span<const trait_text> trait_texts() {
-  static constexpr trait_text texts[] = {
-      {"estimate", "8-bit estimate", "The instruction looks up an estimate that is good to about 8 bits."},
-      {"sqrt_then_div", "Sqrt then Div", "The result is a square root and then a division, so it is rounded twice."},
-      {"flush", "flush", "Subnormal inputs or results may become zero."},
-      {"saturation", "saturation", "Infinite results become the largest finite value, and NaN becomes 0."},
-      {"fusion", "fusion", "A product and a sum are rounded once, together."},
-      {"via_float", "via float", "The values are widened, computed in float and rounded to nearest even."},
-      {"through_int32", "through int32", "The value is cast to int32 and back, so large values and NaN are lost."},
-      {"sum_trees", "summation order: trees", "Adjacent pairs are added, level by level, within and across repeats."},
-      {"sum_tail_last", "summation order: tail last",
-       "The full repeats are added by trees, and the sum of the remaining values is added last."},
-      {"sum_in_sequence", "summation order: in sequence",
-       "Each repeat is summed by a tree, and the repeats one after another."},
-      {"sum_lane_wise", "summation order: lane-wise", "Two to four repeats are added lane by lane before the tree."},
-      {"welford_chunked", "summation order: chunks",
-       "Terms are scaled first and summed in chunks that the temporary buffer's size sets."},
-      {"welford_folded", "summation order: folded",
-       "Terms are folded to a power of two and summed by halves, then scaled."}};
-  return texts;
-}
-
-std::string_view trait_title(std::string_view trait) {
-  const auto found = std::ranges::find(trait_texts(), trait, &trait_text::trait);
-  return found == trait_texts().end() ? trait : found->title;
-}
-
 }  // namespace ulpgate

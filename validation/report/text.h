@@ -20,12 +20,4 @@ const cell* representative(const results& run, std::string_view op, std::string_
 
 std::string_view meaning_of(evidence grade);
 
-struct trait_text {
-  std::string_view trait;
-  std::string_view title;
-  std::string_view meaning;
-};
-std::span<const trait_text> trait_texts();
-std::string_view trait_title(std::string_view trait);
-
 }  // namespace ulpgate

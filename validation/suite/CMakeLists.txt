@@ -1,4 +1,4 @@
-# The built-in cells. A file in ops/ and a row in the architecture table are found here without being listed.
+# The built-in cells. A file in ops/ is found here without being listed.
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB op_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ops/*.h)
@@ -9,10 +9,8 @@ foreach(file IN LISTS op_files)
 endforeach()
 file(CONFIGURE OUTPUT suite_ops.h CONTENT "${op_includes}#define ULPGATE_FOR_EACH_OP(X)${op_calls}\n")
 
-set(table ${PROJECT_SOURCE_DIR}/impl/arch/table.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
-file(STRINGS ${table} rows REGEX "^ +rows::")
-list(TRANSFORM rows REPLACE "^[^\"]*[( ]([0-9]+)[,)].*" "\\1" OUTPUT_VARIABLE archs)
+# The rows of impl/arch/table.h, in order. suite.cpp asserts that they are.
+set(archs 1001 2002 2201 3002 3102 3003 3113 3510 5102 9201 5162)
 list(TRANSFORM archs REPLACE ".+" " X(\\0)" OUTPUT_VARIABLE arch_calls)
 list(JOIN arch_calls "" arch_calls)
 file(CONFIGURE OUTPUT suite_archs.h CONTENT "#define ULPGATE_FOR_EACH_ARCH(X)${arch_calls}\n")
@@ -38,6 +36,6 @@ add_custom_command(OUTPUT version.cpp DEPENDS ${deciding} ${generated}/sources.t
 add_library(ulpgate_version OBJECT ${generated}/version.cpp)
 ulpgate_own_code(ulpgate_version)
 
-target_sources(ulpgate_validation PRIVATE contract_names.cpp launch_record.cpp launch_search.cpp measure.cpp plan.cpp
+target_sources(ulpgate_validation PRIVATE launch_record.cpp launch_search.cpp measure.cpp plan.cpp
   plan_subject.cpp run.cpp samples.cpp series.cpp statistic_reference.cpp suite.cpp $<TARGET_OBJECTS:ulpgate_version>)
 target_include_directories(ulpgate_validation PRIVATE ${generated})

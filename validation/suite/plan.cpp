@@ -113,7 +113,7 @@ void add_tiled(plan_list& plans, const architecture& arch, const op_definition& 
       .rules = rules_for(std::array{as_scored(call.source)}, result,
                          {.flush = kind.flushes, .saturate = converts && is_integer(result), .domain = kind.domain}),
       .traits = kind.traits};
-  if (via_float) plan.traits.emplace_back("via_float");
+  if (via_float) plan.traits.insert(trait::via_float);
   plan.kernel = [id = arch.id, call, scalars = op.scalar_inputs](const launch_options& options, std::size_t count,
                                                                  std::span<const void* const> inputs, void* results) {
     launch_on(

@@ -61,7 +61,7 @@ struct cell_plan {
   std::shared_ptr<const op_definition> op;
   dtype input = dtype::f32;  // Of each variable, as it is scored.
   scoring_rules rules;
-  std::vector<std::string> traits;
+  trait_set traits;
   launch_options launch;
 
   elementwise_kernel kernel;  // Or else:
@@ -100,7 +100,7 @@ struct variant {
   std::string name = "default";
   bool flushes = false;
   std::optional<std::array<double, 2>> domain;
-  std::vector<std::string> traits;
+  trait_set traits;
   bool bitwise = false;  // Floats are scored as the integers of their bits.
 };
 

@@ -20,6 +20,12 @@ namespace ulpgate {
 ULPGATE_FOR_EACH_ARCH(ULPGATE_DECLARE)
 #undef ULPGATE_DECLARE
 
+#define ULPGATE_LIST(id) id,
+static_assert(std::ranges::equal(std::array{ULPGATE_FOR_EACH_ARCH(ULPGATE_LIST)}, architectures, {}, {},
+                                 &architecture::id),
+              "validation/suite/CMakeLists.txt must list the architectures of impl/arch/table.h");
+#undef ULPGATE_LIST
+
 namespace {
 
 // In order of first appearance.
@@ -103,6 +109,12 @@ plan_list& plan_storage() {
 }  // namespace
 
 const plan_list& all_plans() { return plan_storage(); }
+
+std::vector<cell_key> all_keys() {
+  std::vector<cell_key> keys;
+  for (const cell_plan& plan : all_plans()) keys.push_back(plan.key);
+  return keys;
+}
 
 void use_device_tables(int arch, const device_tables* tables) {
   for (cell_plan& plan : plan_storage()) {
@@ -198,14 +210,13 @@ described_plan describe(const cell_plan& plan, bool full_depth) {
              .reference = op.reference};
   for (const std::string& name : op.variables) blank.inputs.push_back({name, plan.input});
 
-  std::set<std::string> traits(plan.traits.begin(), plan.traits.end());
-  if (rules.flush) traits.insert("flush");
-  if (rules.saturate && !is_integer(rules.result)) traits.insert("saturation");
+  blank.traits = plan.traits;
+  if (rules.flush) blank.traits.insert(trait::flush);
+  if (rules.saturate && !is_integer(rules.result)) blank.traits.insert(trait::saturation);
   const auto [trace, sequence] = watch(plan);
   const trace_summary seen = summary_of(*plan.arch, trace);
-  traits.insert(seen.traits.begin(), seen.traits.end());
+  blank.traits.insert(seen.traits);
   blank.grade = seen.grade;
-  blank.traits.assign(traits.begin(), traits.end());
   // One instruction is the same under any name. One probe might not tell two functions' sequences apart.
   return {std::move(blank),
           {trace.steps.size() == 1 ? "" : op.name, op.reference, plan.input, rules, sequence},
@@ -216,9 +227,10 @@ trace_summary summary_of(const architecture& arch, const instruction_trace& trac
   trace_summary seen{trace.has_unpublished_sum ? evidence::assumed : evidence::specified};
   for (const instruction& step : trace.steps) {
     seen.grade = std::max(seen.grade, evidence_of(arch, step));
-    if (step.code == opcode::reciprocal_estimate || step.code == opcode::rsqrt_estimate) seen.traits.insert("estimate");
-    if (step.code == opcode::rsqrt) seen.traits.insert("sqrt_then_div");
-    if (step.code == opcode::fused_multiply_add) seen.traits.insert("fusion");
+    if (step.code == opcode::reciprocal_estimate || step.code == opcode::rsqrt_estimate)
+      seen.traits.insert(trait::estimate);
+    if (step.code == opcode::rsqrt) seen.traits.insert(trait::sqrt_then_div);
+    if (step.code == opcode::fused_multiply_add) seen.traits.insert(trait::fusion);
     seen.uncertain_steps = std::max(seen.uncertain_steps, uncertain_steps(step));
   }
   return seen;

@@ -11,6 +11,7 @@ namespace ulpgate {
 
 // By op, then architecture.
 const plan_list& all_plans();
+std::vector<cell_key> all_keys();
 
 // From now on, this architecture's cells use a device's tables, which must outlive them. Null undoes it.
 void use_device_tables(int arch, const device_tables* tables);
@@ -53,7 +54,7 @@ described_plan describe(const cell_plan& plan, bool full_depth);
 // What follows from the instructions that ran.
 struct trace_summary {
   evidence grade;
-  std::set<std::string> traits;
+  trait_set traits;
   int uncertain_steps = 0;
 };
 trace_summary summary_of(const architecture& arch, const instruction_trace& trace);

@@ -10,7 +10,7 @@
 namespace ulpgate {
 inline namespace ULPGATE_ARCH_NAMESPACE {
 
-constexpr const char* welford_trait = target.library == workplace::registers ? "welford_folded" : "welford_chunked";
+constexpr trait welford_trait = target.library == workplace::registers ? trait::welford_folded : trait::welford_chunked;
 inline constexpr AscendC::WelfordFinalizeConfig with_correction{true};
 
 struct finalize_choice {

@@ -98,6 +98,14 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_is_status_2) {
   BOOST_TEST(ends_with(with([](ordered_json& run) { run["cells"][1] = run["cells"][0]; }), 2, {"appears twice"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_trait_from_another_version_is_kept_and_shown) {
+  const auto add_trait = [](ordered_json& run) { run["cells"][0]["traits"] = {"flush", "not_yet_known"}; };
+  BOOST_TEST(ends_with(with(add_trait), 0));
+  BOOST_TEST(ends_with(with(add_trait, "report --out again"), 0));
+  BOOST_TEST(mentions(read("again/results.json"), {"not_yet_known"}));
+  BOOST_TEST(mentions(read("again/2201.md"), {"flush, not"}));
+}
+
 BOOST_AUTO_TEST_CASE(contracts_layer_and_reject_mistakes) {
   const std::string strict = "[[limit]]\nmax_ulp = 0.5\nmisrounded = 0\nreason = 'strict'\n";
   const std::string loose =

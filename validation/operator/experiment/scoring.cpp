@@ -66,8 +66,8 @@ class output_scorer {
   cell described(const operator_record& record) const {
     const scoring_rules& rules = task_.rules;
     trace_summary seen = summary_of(*trial_.tested.description().arch, trial_.tested.trace());
-    if (rules.flush) seen.traits.insert("flush");
-    if (rules.saturate && !is_integer(rules.result)) seen.traits.insert("saturation");
+    if (rules.flush) seen.traits.insert(trait::flush);
+    if (rules.saturate && !is_integer(rules.result)) seen.traits.insert(trait::saturation);
     return {.key = trial_.key_of(samples_.position),
             .grade = seen.grade,
             .exhaustive = samples_.exhaustive,
@@ -76,7 +76,7 @@ class output_scorer {
             .result = rules.result,
             .reference = task_.reference->text(),
             .kind_of_reference = samples_.kind,
-            .traits = {seen.traits.begin(), seen.traits.end()},
+            .traits = seen.traits,
             .record = record};
   }
 

@@ -48,7 +48,7 @@ inline void add_lerp(plan_list& plans) {
                      .input = type,
                      .rules = {type},
                      .kernel = run_lerp<T, false>};
-      if (type != dtype::f32) plan.traits = {"via_float"};
+      if (type != dtype::f32) plan.traits = {trait::via_float};
       add_plan(plans, plan, type == dtype::f16);
       if constexpr (target.fuses_multiply_add) {
         plan.key.variant = "fused";

@@ -25,14 +25,14 @@ AscendC::LocalTensor<T> sum_with(sum_call call, AscendC::TPipe& pipe, const Asce
   return sum;
 }
 
-constexpr const char* trait_of(sum_order order) {
+constexpr trait trait_of(sum_order order) {
   switch (order) {
     case sum_order::trees: break;
-    case sum_order::tail_last: return "sum_tail_last";
-    case sum_order::repeats_in_sequence: return "sum_in_sequence";
-    case sum_order::few_repeats_lane_wise: return "sum_lane_wise";
+    case sum_order::tail_last: return trait::sum_tail_last;
+    case sum_order::repeats_in_sequence: return trait::sum_in_sequence;
+    case sum_order::few_repeats_lane_wise: return trait::sum_lane_wise;
   }
-  return "sum_trees";
+  return trait::sum_trees;
 }
 
 inline cell_plan sum_plan(sum_call call, dtype type) {
@@ -69,7 +69,7 @@ inline void add_reduce_sum(plan_list& plans) {
       }
     } else if constexpr (type == dtype::bf16 && computes_bf16_in_float(api::ReduceSum)) {
       cell_plan plan = sum_plan(sum_call::count, type);
-      plan.traits.emplace_back("via_float");
+      plan.traits.insert(trait::via_float);
       plan.tensors.kernel = on_one_core([](AscendC::TPipe& pipe, const series& sample) {
         const auto count = static_cast<std::int32_t>(sample.data.means.size());
         const auto sum = new_tensor<T>(pipe, 1);

@@ -20,7 +20,7 @@ inline void add_rounding(plan_list& plans) {
   };
   variant kind;
   if (target.trunc == trunc_method::through_int32)
-    kind = {.domain = {{-2147483647, 2147483647}}, .traits = {"through_int32"}};
+    kind = {.domain = {{-2147483647, 2147483647}}, .traits = {trait::through_int32}};
   add_cells<api::Trunc>(plans, op("trunc", meaning::trunc, hazards), kind,
                         [](const auto& t) { AscendC::Trunc(t.dst, t.x, t.scratch, t.count); });
   add_cells<api::Floor, f16_and_f32>(plans, op("floor", meaning::floor), kind,

@@ -51,7 +51,7 @@ void add_welford_pipeline(plan_list& plans, const char* name, reference::statist
   if (std::is_same_v<T, float> && one_lane) op.hazards = update_hazards();
   cell_plan plan = series_plan(target, "welford_update", name, dtype_of<T>(), dtype::f32, op);
   if (!one_lane) plan.traits = {welford_trait};
-  if (!target.accepts(api::WelfordUpdate, dtype_of<T>())) plan.traits.emplace_back("via_float");
+  if (!target.accepts(api::WelfordUpdate, dtype_of<T>())) plan.traits.insert(trait::via_float);
   plan.tensors.kernel = on_one_core([output, one_lane](AscendC::TPipe& pipe, const series& sample) {
     const auto [means, deviations] = update_lanes<T>(pipe, sample);
     if (one_lane) return output == reference::statistic::mean ? means : deviations;
