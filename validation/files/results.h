@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "impl/arch/api.h"
+#include "impl/sync/finding.h"
 #include "validation/files/traits.h"
 #include "validation/score/measurement.h"
 
@@ -63,6 +64,8 @@ struct operator_record {
   std::uint64_t most_blocks = 0;
   std::vector<std::string> names;  // Of its tensors and attributes, which its variants are made of.
   std::optional<operator_setup> setup;
+  std::vector<finding> findings;  // On synchronisation and memory.
+  std::string auto_sync;          // The setting and its source, in words.
 };
 
 // A golden file and a C++ reference give the exact values themselves, and a result then has no inputs of its own.
