@@ -151,7 +151,7 @@ class command_line {
     add_text(sub, "--standard", limits.standard, "stepwise, mixed, mere-mare, L0, L1, L2 or isclose", "NAME");
     add_number(sub, "--rtol", limits.rtol, "For isclose");
     add_number(sub, "--atol", limits.atol, "For isclose");
-    add_path(sub, "--contract", given_.contract, "Your limits, in place of the default");
+    add_path(sub, "--contract", given_.contract, "Your limits, in place of the default, and your waivers");
   }
 
   static void add_declarations(CLI::App& sub, bool& flush, bool& saturate) {

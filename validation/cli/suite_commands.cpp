@@ -104,7 +104,7 @@ exit_status report(const arguments& given) {
   const results measured = read_merged(given.results);
   const verdict judged = configured_gate(given, measured).allowing_a_part()(measured);
   write_report(given, measured, judged);
-  fmt::print("{}", terminal_summary(measured));
+  fmt::print("{}{}", terminal_summary(measured), terminal_findings(judged));
   print_report_line(given);
   return success;
 }
@@ -121,12 +121,15 @@ exit_status accept(const arguments& given) {
 
   std::erase_if(judged.failures, [](const failure& each) { return each.against_baseline; });
   if (!judged.passed()) {
-    judged.headline = fmt::format("FAIL: the results break the contract, so {} is unchanged", given.baseline.string());
+    judged.headline =
+        fmt::format("FAIL: {}, so {} is unchanged",
+                    judged.has_failing_finding() ? "the kernel has errors" : "the results break the contract",
+                    given.baseline.string());
     return print_verdict(given, judged);
   }
   replace_files({{given.baseline, updated_baseline(given.baseline, measured)}});
-  fmt::print("Accepted {} at {} depth into {}\n", counted(judged.changes.size(), "change"), measured.depth,
-             fs::weakly_canonical(given.baseline).string());
+  fmt::print("{}Accepted {} at {} depth into {}\n", terminal_findings(judged), counted(judged.changes.size(), "change"),
+             measured.depth, fs::weakly_canonical(given.baseline).string());
   return success;
 }
 

@@ -17,8 +17,8 @@ contract contract_for(const arguments& given, gated_code code) {
 
 criterion_options criterion_options_of(const arguments& given) {
   criterion_options limits = given.limits;
-  if (given.contract != shipped_file("contract.toml"))
-    limits.by_contract = std::make_shared<contract>(read_contract(given.contract));
+  contract named = contract_for(given, gated_code::users_operator);
+  if (!named.entries.empty()) limits.by_contract = std::make_shared<contract>(std::move(named));
   return limits;
 }
 

@@ -13,7 +13,7 @@ inline gated_code code_in(const results& run) {
 // The shipped contract and baseline are the built-in ops'. An operator has only those that the user names.
 contract contract_for(const arguments& given, gated_code code);
 
-// With the contract, if the user has named one.
+// With the contract, if the user has named one that has limits. Waivers alone leave the default limit in force.
 criterion_options criterion_options_of(const arguments& given);
 
 // The gate, with the contract and baseline that a command was given.

@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <iomanip>
+#include <sstream>
 
 namespace ulpgate {
 
@@ -44,5 +46,7 @@ std::string shell_word(std::string_view text) {
   for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
   return quoted + "'";
 }
+
+std::string in_quotes(std::string_view text) { return (std::ostringstream() << std::quoted(text)).str(); }
 
 }  // namespace ulpgate

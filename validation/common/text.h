@@ -16,5 +16,6 @@ double rounded_up(double value, int digits = 3);
 inline double rounded_down(double value, int digits = 3) { return -rounded_up(-value, digits); }
 
 std::string shell_word(std::string_view text);
+std::string in_quotes(std::string_view text);  // For a contract.
 
 }  // namespace ulpgate

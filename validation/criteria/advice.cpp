@@ -4,8 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
 
 #include "validation/files/cell_text.h"
 #include "validation/score/units.h"
@@ -34,8 +32,6 @@ bool has_biased_cast(const judged_cell& one) {
   for_each_assessment(one, [&](const assessment& found) { any = any || !found.biased_casts.empty(); });
   return any;
 }
-
-std::string in_quotes(const std::string& text) { return (std::ostringstream() << std::quoted(text)).str(); }
 
 std::string table(const cell& one, const std::string& keys) {
   const cell_key& key = one.key;

@@ -86,7 +86,7 @@ std::vector<std::string> labels_of(const std::string& variant) {
   return labels;
 }
 
-bool contract_entry::matches(const cell_key& key) const {
+bool falls_under(const cell_key& key, const cell_filter& patterns) {
   const auto allows = [](const std::vector<std::string>& list, const std::string& name, auto matches_one) {
     return list.empty() ||
            std::ranges::any_of(list, [&](const std::string& pattern) { return matches_one(pattern, name); });
@@ -104,6 +104,15 @@ std::optional<std::string> contract_entry::unknown_name(std::span<const cell_key
     }
   }
   return {};
+}
+
+std::string place_of(const source_call& call) {
+  if (call.file.empty()) return "";
+  return std::filesystem::path(call.file).filename().string() + ":" + std::to_string(call.line);
+}
+
+bool waiver::waives(const cell_key& key, const finding& found) const {
+  return found.kind == kind && place_of(found.at) == at && falls_under(key, patterns);
 }
 
 limit contract::limit_of(const cell_key& key) const {

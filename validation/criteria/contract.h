@@ -8,20 +8,38 @@
 
 namespace ulpgate {
 
+// The patterns may hold * and ?.
+bool falls_under(const cell_key& key, const cell_filter& patterns);
+
 // One [[limit]] table.
 struct contract_entry {
-  cell_filter patterns;  // With * and ?.
+  cell_filter patterns;
   clause stated;
   per_outcome<std::optional<std::uint64_t>> counts;  // For the whole cell.
 
-  bool matches(const cell_key& key) const;
+  bool matches(const cell_key& key) const { return falls_under(key, patterns); }
   // The first of its ops or variants that none of the keys has. One good name in a list would hide a misspelt one.
   std::optional<std::string> unknown_name(std::span<const cell_key> keys) const;
+};
+
+// As a waiver names it: file:line, without the file's directory. Empty if it has no file.
+std::string place_of(const source_call& call);
+
+// One [[waiver]] table.
+struct waiver {
+  cell_filter patterns;
+  finding_kind kind{};
+  std::string at;
+  std::string reason;
+  std::string origin;  // The contract's name and line.
+
+  bool waives(const cell_key& key, const finding& found) const;
 };
 
 struct contract {
   std::filesystem::path file;
   std::vector<contract_entry> entries;
+  std::vector<waiver> waivers;
 
   // Later entries add to earlier ones, and replace what those state about the same results.
   limit limit_of(const cell_key& key) const;

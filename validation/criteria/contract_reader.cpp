@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "impl/arch/chips.h"
@@ -25,9 +26,10 @@ class entry_reader {
   }
 
   contract_entry read(const toml::table& table) const {
-    contract_entry entry{
-        .stated = {.origin = fmt::format("{}:{}", file_.filename().string(), table.source().begin.line)}};
-    for (const auto& [key, value] : table) read_key(key.str(), value, entry);
+    contract_entry entry{.stated = {.origin = origin_of(table)}};
+    for (const auto& [key, value] : table) {
+      if (!read_pattern(key.str(), value, entry.patterns)) read_key(key.str(), value, entry);
+    }
     clause& stated = entry.stated;
     if (stated.reason.empty()) fail(table.source(), "this limit has no 'reason'");
     if (stated.allowed.stepwise && (stated.allowed.max_ulp || stated.allowed.max_scaled_ulp || stated.device_ulp))
@@ -45,20 +47,53 @@ class entry_reader {
     return entry;
   }
 
+  waiver read_waiver(const toml::table& table) const {
+    waiver stated{.origin = origin_of(table)};
+    for (const auto& [key, value] : table) {
+      if (key == "kind") {
+        stated.kind = kind(value);
+      } else if (key == "at") {
+        stated.at = place(value);
+      } else if (key == "reason") {
+        stated.reason = reason(value);
+      } else if (!read_pattern(key.str(), value, stated.patterns)) {
+        fail(value.source(),
+             fmt::format("unknown key '{}'; a waiver's keys are op, variant, dtype, arch, kind, at and reason",
+                         key.str()));
+      }
+    }
+    for (const char* key : {"op", "kind", "reason"}) {
+      if (!table.contains(key)) fail(table.source(), fmt::format("this waiver has no '{}'", key));
+    }
+    return stated;
+  }
+
  private:
+  std::string origin_of(const toml::table& table) const {
+    return fmt::format("{}:{}", file_.filename().string(), table.source().begin.line);
+  }
+
+  // Returns whether the key is one of those that choose cells.
+  bool read_pattern(std::string_view key, const toml::node& value, cell_filter& patterns) const {
+    if (key == "op") {
+      patterns.ops = names(value);
+    } else if (key == "variant") {
+      patterns.variants = names(value);
+    } else if (key == "dtype") {
+      for (const std::string& name : names(value)) patterns.dtypes.push_back(dtype_pattern(name, value));
+    } else if (key == "arch") {
+      for (const std::string& name : names(value)) patterns.archs.push_back(arch_pattern(name, value));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   void read_key(std::string_view key, const toml::node& value, contract_entry& entry) const {
     const auto* counted = std::ranges::find(counted_outcomes, key, [](outcome kind) { return name_of(kind); });
     const auto* scoping = std::ranges::find(scope_keys, key, &scope_key::name);
     clause& stated = entry.stated;
-    if (key == "op") {
-      entry.patterns.ops = names(value);
-    } else if (key == "variant") {
-      entry.patterns.variants = names(value);
-    } else if (key == "dtype") {
-      for (const std::string& name : names(value)) entry.patterns.dtypes.push_back(dtype_pattern(name, value));
-    } else if (key == "arch") {
-      for (const std::string& name : names(value)) entry.patterns.archs.push_back(arch_pattern(name, value));
-    } else if (scoping != std::end(scope_keys)) {
+    if (scoping != std::end(scope_keys)) {
       stated.where.*scoping->part = range(value, scoping->part == &scope::input ? -HUGE_VAL : 0);
     } else if (key == "max_ulp") {
       stated.allowed.max_ulp = error(value);
@@ -72,8 +107,7 @@ class entry_reader {
       stated.allowed.stepwise = names_stepwise_rule(value.value_or(std::string()));
       if (!stated.allowed.stepwise) fail(value.source(), "the one standard that a contract can name is \"stepwise\"");
     } else if (key == "reason") {
-      stated.reason = value.value_or(std::string());
-      if (stated.reason.empty()) fail(value.source(), "expected a reason, in quotes");
+      stated.reason = reason(value);
     } else if (counted != counted_outcomes.end() && *counted != outcome::undecided) {
       entry.counts[*counted] = count(value);
     } else {
@@ -84,6 +118,30 @@ class entry_reader {
                       "zero_sign, out_of_domain, flushed, saturated, special_mismatches and misrounded",
                       key));
     }
+  }
+
+  std::string reason(const toml::node& value) const {
+    std::string text = value.value_or(std::string());
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos) fail(value.source(), "expected a reason, in quotes");
+    return text;
+  }
+
+  finding_kind kind(const toml::node& value) const {
+    try {
+      return finding_kind_named(value.value_or(std::string()));
+    } catch (const usage_error& error) {
+      fail(value.source(), error.what());
+    }
+  }
+
+  std::string place(const toml::node& value) const {
+    const std::string text = value.value_or(std::string());
+    const std::size_t colon = text.rfind(':');
+    source_call call{.file = text.substr(0, colon)};
+    std::from_chars(text.data() + (colon + 1), text.data() + text.size(), call.line);
+    if (call.line <= 0 || place_of(call) != text)
+      fail(value.source(), "expected a file without its directory and a line, such as \"scale.h:58\"");
+    return text;
   }
 
   std::vector<std::string> names(const toml::node& value) const {
@@ -163,12 +221,16 @@ contract read_contract(const std::filesystem::path& file) {
       if (value.value_or(0) != 1) reader.fail(value.source(), "this version of ulpgate reads contracts of format 1");
     } else if (key == "limit" && value.is_array_of_tables()) {
       for (const toml::node& table : *value.as_array()) read.entries.push_back(reader.read(*table.as_table()));
+    } else if (key == "waiver" && value.is_array_of_tables()) {
+      for (const toml::node& table : *value.as_array()) read.waivers.push_back(reader.read_waiver(*table.as_table()));
     } else {
-      reader.fail(value.source(),
-                  fmt::format("unexpected '{}'; a contract holds 'format = 1' and [[limit]] tables", key.str()));
+      reader.fail(
+          value.source(),
+          fmt::format("unexpected '{}'; a contract holds 'format = 1', [[limit]] and [[waiver]] tables", key.str()));
     }
   }
-  if (read.entries.empty()) throw usage_error("{} has no [[limit]] table", file.string());
+  if (read.entries.empty() && read.waivers.empty())
+    throw usage_error("{} has no [[limit]] or [[waiver]] table", file.string());
   return read;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "validation/common/text.h"
+#include "validation/files/names.h"
 #include "validation/score/units.h"
 
 namespace ulpgate {
@@ -46,6 +47,33 @@ std::set<std::uint64_t> keys_from(const json& texts) {
   std::set<std::uint64_t> numbers;
   for (const json& text : texts) numbers.insert(std::stoull(text.get<std::string>()));
   return numbers;
+}
+
+json json_of(const source_call& call) {
+  return {{"function", call.function}, {"file", call.file}, {"line", call.line}};
+}
+
+source_call call_from(const json& object) {
+  return {text_field(object, "function"), text_field(object, "file"), static_cast<int>(count_field(object, "line"))};
+}
+
+severity severity_named(const std::string& name) {
+  for (const severity level : {severity::note, severity::warning, severity::error}) {
+    if (name == name_of(level)) return level;
+  }
+  throw usage_error("'level' must be note, warning or error");
+}
+
+finding finding_from(const json& object) {
+  const json& other = field(object, "other");
+  return {.kind = finding_kind_named(text_field(object, "kind")),
+          .level = severity_named(text_field(object, "level")),
+          .at = call_from(field(object, "at")),
+          .other = other.is_null() ? std::nullopt : std::optional(call_from(other)),
+          .description = text_field(object, "description"),
+          .advice = text_field(object, "advice"),
+          .block = field(object, "block").get<std::int64_t>(),
+          .count = count_field(object, "count")};
 }
 
 }  // namespace
@@ -149,6 +177,17 @@ assessment assessment_from(const json& object, const cell& owner) {
   return found;
 }
 
+json json_of(const finding& found) {
+  return {{"kind", finding_kinds[found.kind].name},
+          {"level", name_of(found.level)},
+          {"at", json_of(found.at)},
+          {"other", found.other ? json_of(*found.other) : json()},
+          {"description", found.description},
+          {"advice", found.advice},
+          {"block", found.block},
+          {"count", found.count}};
+}
+
 json json_of(const operator_setup& setup) {
   return {{"options", setup.options}, {"inputs_digest", fmt::format("{:016x}", setup.inputs_digest)}};
 }
@@ -178,6 +217,8 @@ json json_of(const operator_record& record) {
   if (!record.mixed_tolerance.empty()) object["mixed_tolerance"] = record.mixed_tolerance;
   if (!record.names.empty()) object["names"] = record.names;
   if (record.setup) object["setup"] = json_of(*record.setup);
+  if (!record.auto_sync.empty()) object["auto_sync"] = record.auto_sync;
+  for (const finding& each : record.findings) object["findings"].push_back(json_of(each));
   return object;
 }
 
@@ -201,6 +242,9 @@ operator_record record_from(const json& object) {
   inputs.resize(causes.size());
   for (std::size_t at = 0; at < causes.size(); ++at) record.objections.push_back({causes[at], inputs[at]});
   if (object.contains("setup")) record.setup = setup_from(object["setup"]);
+  record.auto_sync = object.value("auto_sync", "");
+  if (object.contains("findings"))
+    std::ranges::transform(list_field(object, "findings"), std::back_inserter(record.findings), finding_from);
   return record;
 }
 

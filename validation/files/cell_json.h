@@ -18,6 +18,8 @@ error_regions regions_from(const json& object, const cell& owner);
 json json_of(const cell& owner, const assessment& found);
 assessment assessment_from(const json& object, const cell& owner);
 
+json json_of(const finding& found);
+
 json json_of(const operator_setup& setup);
 operator_setup setup_from(const json& object);
 json json_of(const operator_record& record);

@@ -1,7 +1,10 @@
 #include "validation/files/names.h"
 
+#include <fmt/ranges.h>
+
 #include <cctype>
 #include <map>
+#include <vector>
 
 #include "impl/arch/chips.h"
 #include "impl/arch/table.h"
@@ -54,6 +57,15 @@ const architecture& architecture_named(std::string_view name) {
   for (const architecture& row : architectures) choices += fmt::format(" {}", row.id);
   throw usage_error("unknown architecture '{}'; the architectures are:{}, or a chip's name such as Ascend910B3", name,
                     choices);
+}
+
+finding_kind finding_kind_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const finding_kind_row& row : finding_kinds.rows) {
+    if (folded(row.name) == folded(name)) return static_cast<finding_kind>(names.size());
+    names.emplace_back(row.name);
+  }
+  throw usage_error("'{}' is no kind of finding; the kinds are {}", name, fmt::to_string(fmt::join(names, ", ")));
 }
 
 }  // namespace ulpgate

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "impl/arch/architecture.h"
+#include "impl/sync/finding.h"
 
 namespace ulpgate {
 
@@ -17,5 +18,6 @@ std::optional<dtype> find_dtype(std::string_view name);
 // These throw a usage_error that lists the choices.
 dtype dtype_named(std::string_view name);
 const architecture& architecture_named(std::string_view name);
+finding_kind finding_kind_named(std::string_view name);
 
 }  // namespace ulpgate

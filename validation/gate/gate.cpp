@@ -8,20 +8,32 @@
 #include "validation/gate/changes.h"
 #include "validation/gate/commands.h"
 #include "validation/gate/coverage.h"
+#include "validation/gate/findings.h"
 
 namespace ulpgate {
 namespace {
+
+// A pass should not hide them.
+std::string tolerated_findings(const verdict& result) {
+  const auto waived = std::ranges::count_if(result.findings, &judged_finding::is_waived);
+  const auto warnings = std::ranges::count_if(result.findings, [](const judged_finding& each) {
+    return each.found.level == severity::warning && !each.is_waived();
+  });
+  return (warnings == 0 ? "" : "; " + counted(warnings, "warning")) +
+         (waived == 0 ? "" : "; " + counted(waived, "waived finding"));
+}
 
 std::string headline_of(const results& run, const verdict& result, bool has_contract, bool has_baseline) {
   const cell_filter narrowing = run.narrowing();
   const std::string scope = narrowing.empty() ? "" : fmt::format(" of a partial run ({})", narrowing.options());
   const std::string cells = fmt::format("{}{} at {} depth", counted(run.cells.size(), "cell"), scope, run.depth);
   if (result.passed())
-    return fmt::format("PASS: {}, within {}{}", cells,
+    return fmt::format("PASS: {}, within {}{}{}", cells,
                        has_contract            ? "the contract"
                        : run.cells.size() == 1 ? "its limit"
                                                : "their limits",
-                       has_baseline ? " and equal to the baseline" : "; no baseline was compared");
+                       has_baseline ? " and equal to the baseline" : "; no baseline was compared",
+                       tolerated_findings(result));
   return fmt::format("FAIL: {} among {}", counted(result.failures.size(), "failure"), cells);
 }
 
@@ -47,8 +59,8 @@ void check_contract(const cell& one, const contract& limits, const std::string& 
   const limit& allowed = result.limits.at(one.key);
   if (!allowed.states_accuracy()) {
     return add(one,
-               {limits.entries.empty() ? "it was measured for a contract; give that with --contract"
-                                       : fmt::format("{} has no limit for this cell", limits.file.filename().string())},
+               {limits.file.empty() ? "it was measured for a contract; give that with --contract"
+                                    : fmt::format("{} has no limit for this cell", limits.file.filename().string())},
                depth, result);
   }
   for (const objection& found : objections_to(one, allowed)) add(one, found, depth, result);
@@ -56,14 +68,15 @@ void check_contract(const cell& one, const contract& limits, const std::string& 
 
 // An operator's command judges as well as measures, so it must name the files that judged it here.
 void name_files(const contract& limits, const gate_options& options, verdict& result) {
-  for (failure& each : result.failures) {
+  const auto name_in = [&](std::string& command) {
     for (const auto& [option, file] :
          {std::pair{" --contract ", limits.file}, {" --baseline ", options.baseline_file}}) {
       const std::string typed = option + shell_word(file.string());
-      if (!file.empty() && !each.command.empty() && each.command.find(typed + " ") == std::string::npos)
-        each.command += typed;
+      if (!file.empty() && !command.empty() && command.find(typed + " ") == std::string::npos) command += typed;
     }
-  }
+  };
+  for (failure& each : result.failures) name_in(each.command);
+  for (judged_finding& each : result.findings) name_in(each.command);
 }
 
 }  // namespace
@@ -72,6 +85,7 @@ verdict gate(const results& run, const contract& limits, const baseline_entries*
              const gate_options& options) {
   verdict result;
   check_coverage(run, limits, options, result);
+  check_findings(run, limits, result);
   for (const cell& one : run.cells) {
     limit& allowed = result.limits[one.key] = limits.limit_for(one);
     if (one.record) check_launches(one, limits.entries.empty() || options.with_own_criterion, run.depth, result);

@@ -23,6 +23,20 @@ struct failure {
   std::string remedy;
   std::string command;
   bool against_baseline = false;
+  bool is_finding = false;  // The verdict's findings tell the rest.
+};
+
+// One cause, however many cells have it.
+struct judged_finding {
+  finding found;  // In the first of the cells.
+  std::vector<cell_key> cells;
+  std::string auto_sync;       // Empty unless the setting bears on it.
+  std::string waived_because;  // Empty unless it is waived.
+  std::string waiver_table;    // Would accept it, if it fails.
+  std::string command;
+
+  bool is_waived() const { return !waived_because.empty(); }
+  bool fails() const { return found.level == severity::error && !is_waived(); }
 };
 
 enum class change_kind : std::uint8_t { worse, better, other_bits, other_inputs, added, removed };
@@ -35,6 +49,7 @@ struct change {
 
 struct verdict {
   std::vector<failure> failures;
+  std::vector<judged_finding> findings;  // The gravest first, and the waived last.
   std::vector<change> changes;
   std::map<cell_key, limit> limits;
   std::vector<std::string> notes;
@@ -42,6 +57,7 @@ struct verdict {
   std::string headline;  // One line that begins with PASS or FAIL.
 
   bool passed() const { return failures.empty(); }
+  bool has_failing_finding() const { return !findings.empty() && findings.front().fails(); }
 };
 
 // `baseline` may be null. For an operator's results, `limits` may be empty.

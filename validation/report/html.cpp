@@ -4,6 +4,7 @@
 #include "page_sources.h"
 #include "validation/files/json.h"
 #include "validation/gate/commands.h"
+#include "validation/report/finding_text.h"
 #include "validation/report/report.h"
 #include "validation/report/text.h"
 #include "validation/score/encoding.h"
@@ -69,16 +70,25 @@ json cell_json(const cell& one, const results& run) {
   return object;
 }
 
+json finding_json(const judged_finding& each) {
+  const finding_text words = words_for(each);
+  json object{{"title", words.title},         {"description", words.description}, {"advice", words.advice},
+              {"waiver", words.waiver_table}, {"command", words.command},         {"fails", each.fails()}};
+  for (const auto& [label, value] : words.facts) object["facts"].push_back(json::array({label, value}));
+  for (const cell_key& key : each.cells) object["cells"].push_back(json_of(key));
+  return object;
+}
+
 json page_data(const results& run, const verdict& judged) {
   json data{{"headline", judged.headline}, {"passed", judged.passed()}, {"depth", run.depth}, {"version", run.version}};
   data["ops"] = distinct(run, &cell_key::op);
   data["dtypes"] = distinct(run, &cell_key::dtype);
-  for (const char* list : {"archs", "unavailable", "failures", "cells"}) data[list] = json::array();
+  for (const char* list : {"archs", "unavailable", "failures", "findings", "cells"}) data[list] = json::array();
   for (const std::string& id : distinct(run, &cell_key::arch)) {
     const auto entry = std::ranges::find(run.archs, id, &arch_entry::id);
     const arch_entry known = entry != run.archs.end() ? *entry : arch_entry{id};
     data["archs"].push_back(
-        {{"id", id}, {"product", known.product}, {"stand_in", known.stand_in}, {"findings", findings(run, id)}});
+        {{"id", id}, {"product", known.product}, {"stand_in", known.stand_in}, {"highlights", highlights(run, id)}});
   }
   for (const auto& [op, arch, dtypes, reason] : run.unavailable)
     data["unavailable"].push_back({{"op", op}, {"arch", arch}, {"dtypes", dtypes}, {"reason", reason}});
@@ -86,6 +96,8 @@ json page_data(const results& run, const verdict& judged) {
     data["failures"].push_back(
         {{"key", each.key ? json_of(*each.key) : json()}, {"cause", each.cause}, {"input", each.input}});
   }
+  for (const judged_finding& each : judged.findings) data["findings"].push_back(finding_json(each));
+  data["waiver_invitation"] = waiver_invitation;
   for (const evidence grade :
        {evidence::specified, evidence::captured, evidence::matched, evidence::bounded, evidence::assumed}) {
     data["grades"][std::string(name_of(grade))] = meaning_of(grade);

@@ -1,6 +1,7 @@
 // One test case per cell, and one for the run as a whole.
 #include <fmt/format.h>
 
+#include "validation/report/finding_text.h"
 #include "validation/report/report.h"
 #include "validation/report/xml.h"
 
@@ -25,11 +26,16 @@ std::string junit_xml(const results& run, const verdict& judged) {
     const pugi::xml_node test = add_element(
         suite, "testcase",
         {{"classname", key ? "ulpgate." + key->arch : "ulpgate"}, {"name", key ? key->text() : "coverage"}});
-    if (failures.empty()) continue;
     std::string details;
-    for (const failure* each : failures)
-      details += fmt::format("{}\n{}\n{}\n", each->cause, each->input, each->command);
-    add_element(test, "failure", {{"message", failures.front()->cause}}, details);
+    std::string tolerated;
+    for (const judged_finding& each : judged.findings) {
+      if (key && std::ranges::count(each.cells, *key) != 0) (each.fails() ? details : tolerated) += plain_text_of(each);
+    }
+    for (const failure* each : failures) {
+      if (!each->is_finding) details += fmt::format("{}\n{}\n{}\n", each->cause, each->input, each->command);
+    }
+    if (!failures.empty()) add_element(test, "failure", {{"message", failures.front()->cause}}, details);
+    if (!tolerated.empty()) add_element(test, "system-out", {}, tolerated);
   }
   return xml_of(document);
 }

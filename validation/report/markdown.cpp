@@ -6,6 +6,7 @@
 #include <cctype>
 #include <set>
 
+#include "validation/report/finding_text.h"
 #include "validation/report/matrix.h"
 #include "validation/report/report.h"
 #include "validation/report/text.h"
@@ -74,6 +75,27 @@ std::string failure_line(const failure& each) {
                      each.input.empty() ? "" : ". " + each.input);
 }
 
+// No run of backticks in the text can end the block.
+std::string code_block(const std::string& text) {
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) fence += fence;
+  return text.empty() ? "" : fmt::format("{0}text\n{1}\n{0}\n\n", fence, text);
+}
+
+std::string finding_section(std::string_view heading, const std::vector<judged_finding>& findings) {
+  if (findings.empty()) return "";
+  std::string text = fmt::format("{} Findings ({})\n\n", heading, findings.size());
+  for (const judged_finding& each : std::span(findings).first(std::min(findings.size(), most_listed))) {
+    const finding_text words = words_for(each);
+    std::vector<std::string> lines{"what: " + words.description};
+    for (const auto& [label, value] : words.facts) lines.push_back(label + ": " + value);
+    text += fmt::format("{}# {}\n\n{}{}", heading, escaped(words.title), bullets(lines), code_block(words.advice));
+    if (!words.waiver_table.empty()) text += fmt::format("{}\n\n{}", waiver_invitation, code_block(words.waiver_table));
+  }
+  if (findings.size() > most_listed) text += fmt::format("And {} more.\n\n", grouped(findings.size() - most_listed));
+  return text;
+}
+
 std::string cell_table(const std::vector<const cell*>& cells, const verdict& judged) {
   text_table table{{"op", "dtype", "variant", "max ULP", "of scale", "device estimate", "mean", "misrounded",
                     "other outcomes", "worst input", "limit", "evidence", "inputs", "notes"}};
@@ -118,8 +140,7 @@ std::string evidence_section(const std::vector<const cell*>& cells) {
   }
   text_table table{{"evidence", "what it means for a real device"}};
   for (const evidence grade : grades) table.push_back({std::string(name_of(grade)), std::string(meaning_of(grade))});
-  return "## Evidence\n\nThese figures come from a model on an ordinary processor, not from a device." +
-         (!cells.empty() && cells[0]->record ? std::string(" ") + unchecked_synchronisation : "") + "\n\n" +
+  return "## Evidence\n\nThese figures come from a model on an ordinary processor, not from a device.\n\n" +
          (grades.empty() ? "" : table_of(table));
 }
 
@@ -143,7 +164,12 @@ std::string arch_page(const results& run, const verdict& judged, const arch_entr
     if (each.key && each.key->arch == arch.id) failures.push_back(failure_line(each));
   }
   if (!failures.empty()) page += "## Failures\n\n" + bullets(failures);
-  if (const auto sentences = findings(run, arch.id); !sentences.empty())
+  std::vector<judged_finding> findings;
+  std::ranges::copy_if(judged.findings, std::back_inserter(findings), [&](const judged_finding& each) {
+    return std::ranges::count(each.cells, arch.id, &cell_key::arch) != 0;
+  });
+  page += finding_section("##", findings);
+  if (const auto sentences = highlights(run, arch.id); !sentences.empty())
     page += "## What matters on this chip\n\n" + bullets(sentences);
   if (has_plot) page += fmt::format("![Largest error by the input's magnitude](plots/{}.svg)\n\n", file_stem(arch.id));
 
@@ -167,6 +193,7 @@ std::string arch_page(const results& run, const verdict& judged, const arch_entr
 
 std::string index_page(const results& run, const verdict& judged, bool has_plot) {
   std::string page = fmt::format("# Accuracy by architecture\n\n**{}**\n\n", escaped(judged.headline));
+  page += finding_section("##", judged.findings);
   if (has_plot) page += "![Largest f32 error by op and architecture](plots/overview.svg)\n\n";
   page += "| architecture | product | numerics |\n|---|---|---|\n";
   for (const auto& [id, product, stand_in] : run.archs) {
@@ -214,8 +241,9 @@ std::string pull_request_summary(const verdict& judged) {
   };
   std::vector<std::string> broken;
   for (const failure& each : judged.failures) {
-    if (!each.against_baseline) broken.push_back(failure_line(each));
+    if (!each.against_baseline && !each.is_finding) broken.push_back(failure_line(each));
   }
+  text += finding_section("####", judged.findings);
   section("Breaks the contract", broken);
   constexpr std::string_view titles[] = {"Worse than the baseline",
                                          "Better than the baseline",

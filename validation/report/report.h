@@ -13,17 +13,16 @@ std::string junit_xml(const results& run, const verdict& judged);
 std::string pull_request_summary(const verdict& judged);
 
 std::string terminal_summary(const results& run);
-std::string terminal_verdict(const verdict& judged);
+std::string terminal_findings(const verdict& judged);
+std::string terminal_verdict(const verdict& judged);  // It begins with the findings.
 std::string verdict_json(const verdict& judged);
 std::string_view name_of(change_kind kind);
 
 // The few facts that matter most on one architecture, as plain sentences.
-std::vector<std::string> findings(const results& run, const std::string& arch);
+std::vector<std::string> highlights(const results& run, const std::string& arch);
 
 // For an operator's results, what the launches showed beyond their errors.
 std::vector<std::string> launch_notes(const results& run, const std::string& arch);
-constexpr const char* unchecked_synchronisation =
-    "Synchronisation between pipes is not checked: each instruction ends before the next begins.";
 
 // Empty if there is nothing to draw.
 std::string magnitude_plot(const results& run, const std::string& arch);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "validation/report/finding_text.h"
 #include "validation/report/matrix.h"
 #include "validation/report/report.h"
 #include "validation/report/text.h"
@@ -73,7 +74,7 @@ std::string operator_summary(const results& run) {
   }
   for (const auto& [op, arch, dtypes, reason] : run.unavailable)
     text += fmt::format("Not measured: {} on {}, since {}.\n", fmt::join(dtypes, ", "), arch, reason);
-  return text + unchecked_synchronisation + "\n";
+  return text;
 }
 
 }  // namespace
@@ -103,16 +104,23 @@ std::string terminal_summary(const results& run) {
                                                  counted(unlisted, "cell")));
 }
 
+std::string terminal_findings(const verdict& judged) {
+  std::string text;
+  for (const judged_finding& each : judged.findings) text += plain_text_of(each) + "\n";
+  return text;
+}
+
 std::string terminal_verdict(const verdict& judged) {
   // The first failure of each cause, and the other cells that have it.
   std::vector<std::pair<const failure*, std::vector<std::string>>> causes;
   std::map<std::string, std::size_t> positions;
   for (const failure& each : judged.failures) {
+    if (each.is_finding) continue;
     const auto [known, is_new] = positions.emplace(each.cause, causes.size());
     is_new ? void(causes.emplace_back(&each, std::vector<std::string>()))
            : causes[known->second].second.push_back(each.key ? each.key->text() : "the run");
   }
-  std::string text;
+  std::string text = terminal_findings(judged);
   const auto add_line = [&](std::string_view label, const std::string& value) {
     if (!value.empty()) text += fmt::format("  {:<10} {}\n", label, value);
   };

@@ -43,8 +43,7 @@ BOOST_FIXTURE_TEST_SUITE(operator_directories, operators)
 
 BOOST_AUTO_TEST_CASE(the_newer_style_gets_every_input_and_leaves_its_directory_alone) {
   const std::string before = shell("ls -lR --full-time silu").output;
-  BOOST_TEST(ends_with(kernel(silu, "--dtype f16,f32 --range -80,80"), 0,
-                       {"device estimate", "Synchronisation between pipes is not checked", "PASS"}));
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f16,f32 --range -80,80"), 0, {"device estimate", "PASS"}));
   const std::vector<cell> measured = cells();
   BOOST_REQUIRE(measured.size() == 2);
   // Both signs of the halves from 0 to 80, which is 0x5500.

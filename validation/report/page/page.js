@@ -72,7 +72,7 @@ const opAndTypeChoosers = (state) => [
   chooser(state, 'op', 'Op', [['', 'all'], ...data.ops.map((op) => [op])]),
   chooser(state, 'dtype', 'Dtype', [['', 'all'], ...data.dtypes.map((dtype) => [dtype])])];
 
-/** @type {(state: Record<string, string>, cell: Cell) => boolean} */
+/** @type {(state: Record<string, string>, cell: Key) => boolean} */
 const selected = (state, cell) => ['op', 'dtype', 'arch'].every((part) => !state[part] || state[part] === cell[part]);
 
 /** @type {(state: Record<string, string>, dtype: string) => Child[]} */
@@ -103,19 +103,27 @@ function matrixOf(state, dtype) {
     }))))];
 }
 
+/** @type {(isShown: (key: Key) => boolean) => Element[]} */
+const findingsOf = (isShown) => data.findings.filter((each) => each.cells.some(isShown)).map((each) =>
+  h('section', {class: `finding${each.fails ? ' failed' : ''}`}, h('h3', {}, each.title), h('p', {}, each.description),
+    h('table', {}, each.facts.map(([label, value]) => h('tr', {}, h('th', {class: 'dim'}, label), h('td', {}, value)))),
+    each.advice && h('pre', {class: 'code'}, each.advice), each.command && h('pre', {}, each.command),
+    each.waiver && h('details', {}, h('summary', {}, data.waiver_invitation), h('pre', {}, each.waiver))));
+
 /** @type {(state: Record<string, string>) => Child[]} */
 function matrixView(state) {
   const arch = data.archs.find((each) => each.id === state.arch);
   const matrices = data.dtypes.flatMap((dtype) => matrixOf(state, dtype));
   const grades = Object.keys(data.grades).filter((grade) => data.cells.some((cell) => cell.evidence === grade));
   return [
+    ...findingsOf((key) => selected(state, key)),
     h('div', {class: 'bar'}, opAndTypeChoosers(state), chooser(state, 'arch', 'Architecture', [['', 'all'], ...archChoices])),
     h('div', {class: 'legend'}, 'Largest error in ULPs:', bands.map(([, name], band) => h('span', {class: `tile e${band}`}, name)),
       h('span', {class: 'dim'}, '! an infinity or NaN differs · w via float · – not available · of scale: in ULPs of the inputs’ size')),
     h('div', {class: 'legend dim'}, '● every input · ○ sampled · Evidence:',
       grades.map((grade) => h('span', {title: data.grades[grade]}, h('b', {}, grade[0].toUpperCase()), ` ${grade}`))),
-    arch?.findings.length > 0 && h('div', {class: 'card'}, h('h3', {}, `What matters on ${arch.id}, ${arch.product}`),
-      h('ul', {}, arch.findings.map((text) => h('li', {}, text)))),
+    arch?.highlights.length > 0 && h('div', {class: 'card'}, h('h3', {}, `What matters on ${arch.id}, ${arch.product}`),
+      h('ul', {}, arch.highlights.map((text) => h('li', {}, text)))),
     ...(matrices.length > 0 ? matrices : [h('p', {}, 'No cell matches: this architecture lacks that op or type.')]),
   ];
 }
@@ -179,7 +187,8 @@ function cellView(state) {
     rows.map(([title, input, ...rest]) => [title, input === title ? 'as described' : input, ...rest]), 'wide examples');
   const failures = data.failures.filter((each) => each.key && idOf(each.key) === idOf(cell));
   const heading = h('h2', {}, titleOf(cell), ' ', h('a', {href: cellLink(cell), id: 'permalink', title: 'Link to this cell'}, '#'));
-  if (cell.stopped) return [heading, h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))), h('pre', {}, cell.commands[0])];
+  const findings = findingsOf((key) => idOf(key) === idOf(cell));
+  if (cell.stopped) return [heading, h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))), ...findings, h('pre', {}, cell.commands[0])];
   return [
     heading,
     h('p', {}, h('b', {}, cell.max ? `At most ${cell.max} ULP` : 'No finite result'), cell.scaled && ` (${cell.scaled} ULP of the inputs' scale)`, ' from ', h('code', {}, cell.reference),
@@ -188,6 +197,7 @@ function cellView(state) {
       cell.spread && `With the bounded instructions rounded in other ways, the estimate for a device is ${cell.spread} ULP. `,
       h('a', {href: linkTo({op: cell.op, dtype: cell.dtype})}, 'Other variants and chips')),
     failures.length > 0 && h('div', {class: 'verdict failed'}, failures.map((each) => h('p', {}, each.cause))),
+    ...findings,
     h('div', {class: 'cards'},
       card('Error against input magnitude', '', magnitudeChart(cell)),
       card('Histogram', '', histogramChart(cell)),

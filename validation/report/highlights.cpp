@@ -73,7 +73,7 @@ std::vector<std::string> launch_notes(const results& run, const std::string& arc
   return sentences;
 }
 
-std::vector<std::string> findings(const results& run, const std::string& arch) {
+std::vector<std::string> highlights(const results& run, const std::string& arch) {
   if (run.is_of_operator()) {
     std::vector<std::string> sentences;
     for (const cell& one : run.cells) {
@@ -81,7 +81,6 @@ std::vector<std::string> findings(const results& run, const std::string& arch) {
         sentences.push_back(fmt::format("{}: {}.", one.key.text(), accuracy_text(one)));
     }
     std::ranges::move(launch_notes(run, arch), std::back_inserter(sentences));
-    sentences.emplace_back(unchecked_synchronisation);
     return sentences;
   }
   cell_list defaults;
