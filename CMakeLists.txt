@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ulpgate VERSION 0.3.0 LANGUAGES CXX
+project(ulpgate VERSION 0.4.0 LANGUAGES CXX
   DESCRIPTION "Accuracy suite for the Ascend C vector API")
 
 option(ULPGATE_TESTS "Build the tests and the documented examples" ${PROJECT_IS_TOP_LEVEL})
@@ -85,7 +85,7 @@ install(TARGETS ulpgate DESTINATION bin)
 install(FILES reports/contract.toml reports/baseline.json DESTINATION share/ulpgate)
 install(TARGETS ulpgate_ascendc ulpgate_reference ulpgate_validation EXPORT ulpgate-targets)
 install(DIRECTORY impl validation DESTINATION ${ULPGATE_INCLUDE_DIR} FILES_MATCHING PATTERN "*.h"
-  REGEX "-inl\\.h$|/validation/(bench|check|cli|common|criteria|gate|operator|report|suite|sweep|tensors|tests)$" EXCLUDE)
+  REGEX "-inl\\.h$|/validation/(bench|check|cli|common|criteria|gate|observers|operator|report|suite|sweep|tensors|tests)$" EXCLUDE)
 install(EXPORT ulpgate-targets NAMESPACE ulpgate:: DESTINATION ${package_dir})
 write_basic_package_version_file(ulpgate-config-version.cmake COMPATIBILITY SameMajorVersion)
 file(CONFIGURE OUTPUT ulpgate-config.cmake @ONLY CONTENT [[

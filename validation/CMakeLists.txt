@@ -1,5 +1,5 @@
 # The judge, and the program.
-file(GLOB sources CONFIGURE_DEPENDS check/*.cpp common/*.cpp criteria/*.cpp files/*.cpp gate/*.cpp report/*.cpp score/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS check/*.cpp common/*.cpp criteria/*.cpp files/*.cpp gate/*.cpp observers/*.cpp report/*.cpp score/*.cpp
   score/shortcuts/*.cpp sweep/*.cpp
   tensors/*.cpp)
 list(FILTER sources EXCLUDE REGEX "digest_kernel.cpp$")

@@ -52,13 +52,14 @@ finding* finding_list::count(const finding_cause& cause, std::int64_t block, std
               .second;
 }
 
-void finding_list::merge(const finding_list& other) {
+void finding_list::merge(const finding_list& other, const std::string& context) {
   for (const auto& [cause, found] : other.entries_) {
     finding* own = count(cause, found.block, found.count);
     if (own == nullptr) continue;
     const std::uint64_t total = own->count;
     *own = found;
     own->count = total;
+    own->description += context;
   }
 }
 

@@ -92,7 +92,8 @@ class finding_list {
   void add(const finding_cause& cause, std::int64_t block, Describe describe) {
     if (finding* blank = count(cause, block, 1)) describe(*blank);
   }
-  void merge(const finding_list& other);
+  // `context` ends the descriptions that are taken over.
+  void merge(const finding_list& other, const std::string& context = "");
 
   // The gravest first, and then by line.
   std::vector<finding> sorted() const;

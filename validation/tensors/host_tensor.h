@@ -44,6 +44,7 @@ struct tensor_call {
   std::vector<host_tensor> inputs;
   std::vector<host_tensor> outputs;
   int cores = 1;
+  bool is_part_of_sweep = false;       // One of thousands with a shape like that of earlier calls, on any thread.
   std::vector<device_buffer> buffers;  // The subject's, kept here so that the call's next launch can reuse them.
 
   std::string text() const;  // The shapes and cores, for messages.

@@ -36,7 +36,7 @@ cell spoiled_cell(const cell_plan& plan, const limit& allowed, double factor) {
     spoiled.tensors.kernel = [&](const launch_options& options, const std::vector<host_tensor>& inputs) {
       return flat_tensor("y", type, {values_of(plan.tensors.kernel(options, inputs)).at(0) * factor});
     };
-    one.measured = measure_plan(spoiled, false, nullptr, {&allowed, 1});
+    one.measured = measure_plan(spoiled, {}, nullptr, {&allowed, 1});
     return one;
   }
   const scoring_task task = task_of(plan);

@@ -25,9 +25,10 @@ BOOST_AUTO_TEST_CASE(every_console_block_is_true) {
         inside = line == "```console";
       } else if (inside && line.starts_with("$ ")) {
         const command_result result = directory.shell(line.substr(2));
-        BOOST_TEST((result.status == 0 || (result.status == 1 && result.output.find("FAIL") != std::string::npos)),
-                   page << ": " << line << "\n"
-                        << result.output);
+        BOOST_TEST(
+            (result.status == 0 || ((result.status == 1 || result.status == 3) && mentions(result.output, {"FAIL"}))),
+            page << ": " << line << "\n"
+                 << result.output);
         output = result.output;
         ++commands;
       } else if (inside && line != "...") {

@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(the_newer_style_gets_every_input_and_leaves_its_directory_a
   BOOST_TEST(
       (record.keys_run == std::set<std::uint64_t>{0, 1} && record.keys_never_run.empty() && record.most_blocks == 40));
   BOOST_TEST((measured[1].measured.max_ulp() < 3 && record.spread.value()[0] > measured[1].measured.max_ulp()));
-  BOOST_TEST(mentions(read("ulpgate-report/2201.md"), {"device estimate", "pipes is not checked"}));
+  BOOST_TEST(mentions(read("ulpgate-report/2201.md"), {"device estimate"}));
   BOOST_TEST(ends_with(shell("cd silu && ulpgate kernel . --reference x --dtype f16 --arch 2201"), 1, {"FAIL"}));
   BOOST_TEST(shell("ls -lR --full-time silu").output == before);
 }
@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(a_reduction_across_cores) {
                        {"atomics were applied in the order of the blocks"}));
   BOOST_TEST(cells()[0].record.value().most_blocks == 40);
   plant("rms_norm/op_kernel/rms_norm.cpp", "SyncAll();  // Every", "// Every");
-  BOOST_TEST(ends_with(kernel(rms_norm), 1, {"FAIL"}));
+  BOOST_TEST(ends_with(kernel(rms_norm), 3, {"core_race", "updates atomically"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_barrier_that_one_core_skips) {

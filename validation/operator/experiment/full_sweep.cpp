@@ -11,7 +11,7 @@ namespace {
 // A launch takes a whole segment, since a chunk would leave each core too little to do.
 class segment_runner {
  public:
-  segment_runner(experiment& trial, std::size_t output) : rows_(trial), output_(output) {}
+  segment_runner(experiment& trial, std::size_t output) : rows_(trial), output_(output) { rows_.join_sweep(); }
 
   const void* results_of(std::uint64_t segment) {
     if (held_ != segment) {

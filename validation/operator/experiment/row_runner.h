@@ -31,6 +31,7 @@ class row_runner {
 
   std::uint64_t longest() const { return longest_; }
   unsigned scalars() const { return scalars_; }
+  void join_sweep() { call_.is_part_of_sweep = true; }
 
   // `results` has a place for each output; a null one is dropped.
   void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,

@@ -1,5 +1,7 @@
 #include "validation/operator/layouts/kernel_arguments.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -35,6 +37,21 @@ std::vector<std::uint64_t> tensor_list(std::span<const host_tensor> tensors, std
   return words;
 }
 
+byte_range range_at(std::uint8_t* place, std::size_t bytes) {
+  return {reinterpret_cast<std::byte*>(place), reinterpret_cast<std::byte*>(place) + bytes};
+}
+
+std::int64_t element_bytes_of(const host_tensor& tensor) {
+  return static_cast<std::int64_t>(size_of(tensor.type) * tensor.values_per_element());
+}
+
+std::string first_change(const host_tensor& tensor, std::uint8_t* place) {
+  if (tensor.bytes.empty() || std::memcmp(tensor.bytes.data(), place, tensor.bytes.size()) == 0) return "";
+  const auto differing =
+      std::mismatch(tensor.bytes.begin(), tensor.bytes.end(), reinterpret_cast<const std::byte*>(place)).first;
+  return fmt::format("element {} of {}", (differing - tensor.bytes.begin()) / element_bytes_of(tensor), tensor.name);
+}
+
 }  // namespace
 
 kernel_arguments::kernel_arguments(const signature& op, tensor_call& call, const tiling_result& tiling,
@@ -49,11 +66,17 @@ kernel_arguments::kernel_arguments(const signature& op, tensor_call& call, const
   // An operator that declares no output has its first input as one, and takes that address only once.
   addresses_.resize(op.definition->inputs.size() + op.definition->outputs.size());
 
-  // The size includes the system's part, which the model does not use. The kernel may run into it.
-  const std::size_t bytes = tiling.workspace_bytes;
+  // The size includes the system's part, which lies before the address that the kernel gets. A smaller size cannot.
   const std::size_t system = op.arch->system_workspace_bytes;
+  const std::size_t bytes = tiling.workspace_bytes >= system ? tiling.workspace_bytes - system : tiling.workspace_bytes;
   workspace_ = allocate(bytes);
-  fill(workspace_, dtype::u16, (bytes >= system ? bytes - system : bytes) / 2, pattern);
+  fill(workspace_, dtype::u16, (bytes + 1) / 2, pattern);
+  unwritten_.push_back(range_at(workspace_, bytes));
+  names_.push_back({"the workspace", workspace_});
+  for (std::size_t at = 0; at < inputs_.size(); ++at)
+    names_.push_back({call.inputs[at].name, inputs_[at], element_bytes_of(call.inputs[at])});
+  for (std::size_t at = 0; at < outputs_.size(); ++at)
+    names_.push_back({call.outputs[at].name, outputs_[at], element_bytes_of(call.outputs[at])});
   addresses_.push_back(workspace_);
   addresses_.push_back(copy_of(tiling.data.data(), tiling.data.size()));
 }
@@ -83,6 +106,7 @@ std::uint8_t* kernel_arguments::place_output(const parameter& declared, const ho
   const std::optional<double>& initial = declared.definition->initial_value;
   fill(place, output.type, output.values(),
        initial ? encode(output.type, *initial) : filled_value(output.type, pattern));
+  if (!initial) unwritten_.push_back(range_at(place, output.bytes.size()));
   return place;
 }
 
@@ -99,6 +123,32 @@ void kernel_arguments::add_addresses(const std::vector<parameter>& parameters, s
     }
     first += count;
   }
+}
+
+bool kernel_arguments::is_read_only(std::size_t input) const {
+  return std::ranges::count(outputs_, inputs_[input]) == 0;
+}
+
+std::vector<byte_range> kernel_arguments::read_only() const {
+  std::vector<byte_range> ranges;
+  for (std::size_t at = 0; at < inputs_.size(); ++at) {
+    if (is_read_only(at)) ranges.push_back(range_at(inputs_[at], call_.inputs[at].bytes.size()));
+  }
+  return ranges;
+}
+
+std::string kernel_arguments::first_changed_input() const {
+  std::string found;
+  for (std::size_t at = 0; at < inputs_.size() && found.empty(); ++at)
+    found = is_read_only(at) ? first_change(call_.inputs[at], inputs_[at]) : "";
+  return found;
+}
+
+std::string kernel_arguments::first_changed_output() const {
+  std::string found;
+  for (std::size_t at = 0; at < outputs_.size() && found.empty(); ++at)
+    found = first_change(call_.outputs[at], outputs_[at]);
+  return found;
 }
 
 void kernel_arguments::fetch_outputs() const {

@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include "impl/core/access.h"
+#include "impl/core/launch.h"
 #include "validation/operator/layouts/tiling.h"
 
 namespace ulpgate {
@@ -16,10 +18,20 @@ class kernel_arguments {
   std::uint8_t* const* addresses() const { return addresses_.data(); }
   std::uint8_t* workspace() const { return workspace_; }
 
+  const std::vector<named_memory>& names() const { return names_; }
+  // The inputs that are no outputs.
+  std::vector<byte_range> read_only() const;
+  // The workspace, and the outputs that get no value from the framework.
+  const std::vector<byte_range>& unwritten() const { return unwritten_; }
+
   // Copies them back into the call.
   void fetch_outputs() const;
+  // As "element 3 of x", the first that differs from the call's. Empty if none does.
+  std::string first_changed_input() const;
+  std::string first_changed_output() const;
 
  private:
+  bool is_read_only(std::size_t input) const;
   std::uint8_t* allocate(std::size_t bytes);
   std::uint8_t* copy_of(const void* data, std::size_t bytes);
   std::uint8_t* place_output(const parameter& declared, const host_tensor& output, std::uint16_t pattern);
@@ -33,6 +45,8 @@ class kernel_arguments {
   std::vector<std::uint8_t*> outputs_;
   std::uint8_t* workspace_;
   std::vector<std::uint8_t*> addresses_;
+  std::vector<named_memory> names_;
+  std::vector<byte_range> unwritten_;
 };
 
 }  // namespace ulpgate

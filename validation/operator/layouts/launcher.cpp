@@ -58,52 +58,71 @@ subject_description description_of(const signature& op) {
 }  // namespace
 
 launcher::launcher(const compiler& tools, const signature& op, const operator_options& options)
-    : op_(op), code_(tools, op, options), description_(description_of(op)) {}
+    : op_(op), code_(tools, op, options), description_(description_of(op)), checks_(auto_sync_of(op, options)) {}
 
 void launcher::run(tensor_call& call, const launch_variation& variation) {
   const tiling_result tiling = run_tiling(op_, call);
-  launch(call, tiling, variation, first_fill_pattern);
-  if (variation.is_plain() && std::ranges::any_of(call.outputs, may_be_unwritten)) look_for_unwritten(call, tiling);
-}
-
-void launcher::launch(tensor_call& call, const tiling_result& tiling, const launch_variation& variation,
-                      std::uint16_t pattern) {
-  const kernel_arguments arguments(op_, call, tiling, pattern);
-  const kernel_entry entry = code_.entry_for(tiling.key);
   const std::string context = fmt::format(", with {} and tiling key {}", call.text(), tiling.key);
   instruction_trace seen;
+  const launch_checks::prepared_launch prepared{
+      .call = call,
+      .context = context,
+      .fresh_memory = [&] { return kernel_arguments(op_, call, tiling, first_fill_pattern); },
+      .run =
+          [&](const kernel_arguments& arguments, launch_options options) {
+            options.cores = call.cores;
+            launch(arguments, tiling, context, std::move(options), seen);
+          }};
+  const bool is_checked = variation.is_plain() && !call.is_part_of_sweep && checks_.wants(call);
+  if (is_checked) {
+    checks_.run(prepared);
+  } else {
+    const kernel_arguments arguments = prepared.fresh_memory();
+    prepared.run(arguments, {.check_synchronisation = false,
+                             .perturbed = variation.perturbed,
+                             .nearest_cast_at = variation.nearest_cast_at});
+    arguments.fetch_outputs();
+  }
+  if (!variation.is_plain()) seen.narrowing_casts.clear();
+  if (!seen.exhaustion.empty()) seen.exhaustion += context;
+  {
+    const std::scoped_lock lock(mutex_);
+    trace_.merge(seen);
+    most_blocks_ = std::max(most_blocks_, tiling.blocks);
+    ++launches_;
+  }
+  if (variation.is_plain() && std::ranges::any_of(call.outputs, may_be_unwritten)) look_for_unwritten(prepared, tiling);
+  if (is_checked) checks_.trace_unwritten_reads(prepared);
+}
+
+void launcher::launch(const kernel_arguments& arguments, const tiling_result& tiling, const std::string& context,
+                      launch_options options, instruction_trace& seen) {
+  const kernel_entry entry = code_.entry_for(tiling.key);
+  options.threads = 1;
+  options.trace = &seen;
+  options.workspace = arguments.workspace();
+  options.ignore_declared_sizes = true;
   try {
-    launch_on(op_.arch->id, tiling.blocks,
-              [&] {
-                run_watched(
-                    "the kernel", context, [&] { entry(arguments.addresses()); }, core::running->block_index);
-              },
-              {.threads = 1,
-               .cores = call.cores,
-               .check_synchronisation = false,
-               .trace = &seen,
-               .perturbed = variation.perturbed,
-               .nearest_cast_at = variation.nearest_cast_at,
-               .workspace = arguments.workspace(),
-               .ignore_declared_sizes = true});
+    launch_on(
+        op_.arch->id, tiling.blocks,
+        [&] {
+          run_watched(
+              "the kernel", context, [&] { entry(arguments.addresses()); }, core::running->block_index);
+        },
+        options);
   } catch (const kernel_fault& fault) {
     throw kernel_fault(fault.what() + context);
   } catch (const unavailable_call& reached) {
     throw unsupported_error(fmt::format("{}; {}", reached.what(), code_.unavailable_calls(tiling.key)));
   }
-  if (!variation.is_plain()) seen.narrowing_casts.clear();
-  if (!seen.exhaustion.empty()) seen.exhaustion += context;
-  arguments.fetch_outputs();
-
-  const std::scoped_lock lock(mutex_);
-  trace_.merge(seen);
-  most_blocks_ = std::max(most_blocks_, tiling.blocks);
-  ++launches_;
 }
 
-void launcher::look_for_unwritten(tensor_call& call, const tiling_result& tiling) {
+void launcher::look_for_unwritten(const launch_checks::prepared_launch& launch, const tiling_result& tiling) {
+  tensor_call& call = launch.call;
   std::vector<host_tensor> first = call.outputs;
-  launch(call, tiling, {}, second_fill_pattern);
+  const kernel_arguments arguments(op_, call, tiling, second_fill_pattern);
+  launch.run(arguments, {.check_synchronisation = false});
+  arguments.fetch_outputs();
   for (std::size_t at = 0; at < first.size(); ++at) {
     const host_tensor& output = first[at];
     const auto [count, lowest_index] = find_unwritten(output, call.outputs[at]);
@@ -120,6 +139,7 @@ void launcher::look_for_unwritten(tensor_call& call, const tiling_result& tiling
 
 void launcher::add_findings(operator_record& record) const {
   for (const auto& entry : unwritten_) record.unwritten.push_back(entry.second.message);
+  checks_.describe(record);
   record.keys_run = code_.keys_used();
   record.keys_never_run = declared_tiling_keys();
   record.launches = launches_;

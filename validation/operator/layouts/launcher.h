@@ -2,6 +2,7 @@
 #pragma once
 
 #include "validation/operator/layouts/kernel_code.h"
+#include "validation/operator/layouts/launch_checks.h"
 #include "validation/operator/layouts/tiling.h"
 #include "validation/tensors/subject.h"
 
@@ -22,12 +23,14 @@ class launcher final : public tensor_subject {
     std::string message;
   };
 
-  void launch(tensor_call& call, const tiling_result& tiling, const launch_variation& variation, std::uint16_t pattern);
-  void look_for_unwritten(tensor_call& call, const tiling_result& tiling);
+  void launch(const kernel_arguments& arguments, const tiling_result& tiling, const std::string& context,
+              launch_options options, instruction_trace& seen);
+  void look_for_unwritten(const launch_checks::prepared_launch& launch, const tiling_result& tiling);
 
   const signature& op_;
   kernel_code code_;
   subject_description description_;
+  launch_checks checks_;  // The launches that it sees are all on one thread.
 
   std::mutex mutex_;  // For the rest.
   instruction_trace trace_;

@@ -48,7 +48,9 @@ class KernelForms {
     GlobalTensor<In> global;
     global.SetGlobalBuffer(reinterpret_cast<__gm__ In*>(from));
     const LocalTensor<In> raw = (IsSameType<In, float>::value ? to : raw_).template ReinterpretCast<In>();
+    PipeBarrier<PIPE_ALL>();
     DataCopyPad(raw, global[at], DataCopyExtParams(1, n_ * sizeof(In), 0, 0, 0), {});
+    PipeBarrier<PIPE_ALL>();
     if constexpr (!IsSameType<In, float>::value) Cast(to, raw, RoundMode::CAST_NONE, n_);
   }
 
@@ -62,7 +64,9 @@ class KernelForms {
                            : Is("scale_away") ? RoundMode::CAST_ROUND
                                               : RoundMode::CAST_RINT;
     if constexpr (!IsSameType<T, float>::value) Cast(raw, from, mode, n_);
+    PipeBarrier<PIPE_ALL>();
     DataCopyPad(global[at], raw, DataCopyExtParams(1, n_ * sizeof(T), 0, 0, 0));
+    PipeBarrier<PIPE_ALL>();
   }
 
   template <typename Body>
