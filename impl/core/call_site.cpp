@@ -32,6 +32,7 @@ source_line line_of(const void* address) {
   const stream answer(popen(command.c_str(), "r"), pclose);
   char file[4096];
   int line = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): addr2line prints an int.
   if (answer && std::fscanf(answer.get(), "%4095[^:]:%d", file, &line) == 2 && line > 0) return {file, line};
   return {fmt::format("{} (built without -g), byte", symbol.dli_fname), static_cast<int>(offset)};
 }

@@ -39,8 +39,8 @@ struct block_signal {
   medium through;
   std::int64_t block;
   int id;
-  std::int64_t sequence = 0;                              // How many such signals came before.
-  auto operator<=>(const block_signal&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the default.
+  std::int64_t sequence = 0;  // How many such signals came before.
+  auto operator<=>(const block_signal&) const = default;
 };
 struct signal_sent {
   pipe_id pipe;

@@ -61,7 +61,7 @@ void perturb_lanes(const instruction& step, T* results, const lane_sources& sour
       const double a = static_cast<float>(operands[0][lane]);
       const double b = static_cast<float>(operands[1][lane]);
       const double result = static_cast<float>(results[done + lane]);
-      if (a - a != 0 || b - b != 0) continue;
+      if (!__builtin_isfinite(a) || !__builtin_isfinite(b)) continue;
       // A device gives equal inputs equal results, so the random choice is a hash of them.
       const bool upward = step.perturbed == perturbation::at_random
                               ? (std::bit_cast<std::uint64_t>(a + 3 * b) >> 20) * 0x9e3779b97f4a7c15 >> 63 != 0

@@ -53,7 +53,8 @@ void pipe_races::before(const issued_call& call) {
   if (call.pipe == scalar && state_.options.auto_sync)
     return for_each_operand([&](const access& operand) { insert_automatic_flags(operand); });
 
-  // An order with the latest pipe often brings the others with it, and one with any other pipe may bring the call's own.
+  // An order with the latest pipe often brings the others with it, and one with any other pipe may bring the call's
+  // own.
   const auto own = std::ranges::find(latest_first_, call.pipe);
   std::rotate(own, own + 1, latest_first_.end());
   for (const pipe_id earlier : latest_first_) {

@@ -75,7 +75,7 @@ class exponential_form {
 template <class Real, class Meaning>
 interval<Real> evaluate_at(const formula& definition, std::span<const exact_value> inputs, Meaning meaning) {
   const auto input = [&](int position) { return interval_of<Real>(inputs[position]); };
-  const std::span values = interpret(definition.steps(), input, meaning);
+  const std::span values = interpret(definition.steps(), input, std::move(meaning));
   const interval<Real>& plain = values.back();
   const auto is_out_of_range = [](const interval<Real>& x) {
     return !x.is_special() && (isinf(x.low) || isinf(x.high) || (x.nonzero && (x.low == 0 || x.high == 0)));

@@ -124,7 +124,7 @@ auto snapping_rationals(const formula& definition) {
   return [&definition, is_rational = std::vector<bool>(definition.steps().size(), true)](
              const step& next, const interval<Real>& a, const interval<Real>& b, const interval<Real>& c) mutable {
     using enum operation;
-    const interval<Real> value = apply(next, a, b, c);
+    interval<Real> value = apply(next, a, b, c);
     if (value.is_point()) return value;
     const bool stays_rational =
         std::ranges::count(std::array{neg, abs, add, sub, mul, div, min, max, where}, next.code) != 0 &&

@@ -20,7 +20,7 @@ constexpr std::uint64_t sampled_floats =
     (all_floats / segment_length + sample.count - 1) / sample.count * segment_length;
 
 template <class Work>
-trial per_sampled_float(Work work) {
+trial per_sampled_float(const Work& work) {
   return [work] { return nanoseconds_each(seconds_of(work), sampled_floats); };
 }
 

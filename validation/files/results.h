@@ -21,7 +21,7 @@ struct cell_key {
   std::string dtype;
   std::string arch;
 
-  auto operator<=>(const cell_key&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the default.
+  auto operator<=>(const cell_key&) const = default;
   std::string text() const;
 };
 

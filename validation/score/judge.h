@@ -97,7 +97,7 @@ class judge {
                                                            : whole;
     };
     const Real low = nearest(z.low);
-    const interval rounded(low, z.is_point() ? low : nearest(z.high));
+    interval rounded(low, z.is_point() ? low : nearest(z.high));
     if (!rounded.is_point() && (isinf(rounded.low) || isinf(rounded.high))) return {};
     return rounded;
   }

@@ -62,9 +62,7 @@ class suite_run {
 
  private:
   std::vector<cell>& cells() { return outcome_.measured.cells; }
-  plan_options how() const {
-    return {.full_depth = options_.full_depth, .takes_shortcuts = options_.takes_shortcuts};
-  }
+  plan_options how() const { return {.full_depth = options_.full_depth, .takes_shortcuts = options_.takes_shortcuts}; }
 
   void form_groups() {
     std::vector<plan_identity> sweeps;

@@ -257,7 +257,7 @@ BOOST_AUTO_TEST_CASE(lerp_does_not_depend_on_cores_threads_or_length) {
 
 BOOST_AUTO_TEST_CASE(host_functions_size_the_buffers) {
   using sizes = std::pair<std::uint32_t, std::uint32_t>;
-  const auto ask = [](auto function, auto... arguments) {
+  const auto ask = [](auto function, const auto&... arguments) {
     sizes found;
     function(arguments..., found.first, found.second);
     return found;

@@ -211,7 +211,8 @@ BOOST_AUTO_TEST_CASE(the_types_of_3510) {
 BOOST_AUTO_TEST_CASE(a_call_through_a_pointer_names_its_own_line) {
   using tensor = const LocalTensor<float>&;
   void (*const volatile root)(tensor, tensor, const std::int32_t&) = Sqrt;
-  void (*const volatile sum)(tensor, tensor, std::int32_t, std::int32_t, std::int32_t, std::int32_t, std::int32_t) = WholeReduceSum;
+  void (*const volatile sum)(tensor, tensor, std::int32_t, std::int32_t, std::int32_t, std::int32_t, std::int32_t) =
+      WholeReduceSum;
   ULPGATE_REFUSES("Sqrt: dst must be aligned", root(y[1], x, 8));
   ULPGATE_REFUSES("WholeReduceSum: src is out of bounds", sum(y, x, 64, 33, 1, 1, 8));
 }

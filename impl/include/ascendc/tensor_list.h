@@ -36,7 +36,8 @@ class ListTensorDesc {
   __gm__ T* GetDataPtr(ulpgate::located_index index) const {
     if (index.value < 0 || index.value >= GetSize())
       ulpgate::report_index({"ListTensorDesc", index.site}, index.value, GetSize());
-    return reinterpret_cast<T* const*>(words_ + words_[0] / sizeof *words_)[index.value];
+    const std::uint64_t first_address = words_[0] / sizeof *words_;
+    return reinterpret_cast<T* const*>(words_ + first_address)[index.value];
   }
 
   template <class T>

@@ -59,7 +59,7 @@ bool IsRegbaseSocVersion(Context* /*context*/) {
 
 inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
   static const gert::Shape one{1};
-  return shape.IsScalar() ? one : shape;
+  return shape.IsScalar() ? one : shape;  // NOLINT(bugprone-return-const-ref-from-parameter): the vendor's signature.
 }
 
 // Every shape is known here.

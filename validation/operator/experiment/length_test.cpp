@@ -28,7 +28,7 @@ std::vector<std::size_t> pattern_of_rows(const output_samples& samples, unsigned
     bool has_finite_result;
     bool has_moderate_inputs;
     std::vector<std::uint64_t> scalars;
-    auto operator<=>(const group_key&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the default.
+    auto operator<=>(const group_key&) const = default;
   };
   const input_table& table = *samples.inputs;
   std::map<group_key, std::vector<std::size_t>> groups;
