@@ -75,6 +75,7 @@ struct architecture {
   // The mask register.
   mask_style masks = mask_style::shared_register;
   api_set no_counter_functions;           // These use mask_style::bits_no_counter instead.
+  api_set argument_only_functions;        // And these mask_style::argument_only. See plan_lanes_as.
   bool grouped_calls_write_bits = false;  // Select and the reductions of groups write a bit mask in counter mode too.
   mask_left count_leaves = mask_left::untouched;
   mask_left brcb_leaves = mask_left::untouched;
@@ -96,7 +97,8 @@ struct architecture {
   bool gather_has_short_indices = false;  // Elements of up to 16 bits are found by an index of 16 bits.
   bool gather_counts_any_length = false;  // Otherwise a count may fill at most 255 repeats.
   bool gather_mask_counts_all = false;    // In counter mode, GatherMask's mask is the total and not a repeat's.
-  bool gathers_leave_their_mask = false;  // Gather a continuous one too, and GatherMask its built-in pattern.
+  bool gather_leaves_its_mask = false;    // A continuous one too.
+  bool pattern_is_left_as_mask = false;   // GatherMask's built-in one.
   bool pattern_has_element_size = false;  // Otherwise GatherMask's tensor of bits has 16 or 32.
   int gather_mask_patterns = 7;
 
@@ -123,6 +125,11 @@ struct architecture {
 
   constexpr bool accepts(api function, dtype type, call_form form = call_form::count) const {
     return types[static_cast<int>(function)][static_cast<int>(form)].has(type);
+  }
+
+  constexpr mask_style masks_of(api function) const {
+    if (argument_only_functions.has(function)) return mask_style::argument_only;
+    return no_counter_functions.has(function) ? mask_style::bits_no_counter : masks;
   }
 
   constexpr void offer(api_set functions, type_set all_forms, type_set count_form_only = {}) {

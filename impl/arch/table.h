@@ -160,6 +160,7 @@ constexpr architecture atlas_200i(int id = 3002) {
   row.staging_offset = 0;
   row.masked_pair_sums_are_zero = row.masked_block_sums_are_zero = true;
   row.masks = mask_style::bits_no_counter;
+  row.argument_only_functions = extremes | api::ReduceSum | api::Compare | api::Select;
   row.count_leaves = row.brcb_leaves = mask_left::untouched;
   row.set_ub_kib(248);
   row.offer({api::Abs}, floats | t::i8 | t::i16 | t::i32);
@@ -195,6 +196,7 @@ constexpr architecture like_atlas_200i(int id, const char* product) {
 constexpr architecture ascend_610_lite(int id) {
   architecture row = like_atlas_200i(id, "Ascend 610 Lite");
   row.masks = mask_style::argument_only;
+  row.no_counter_functions = {api::Copy};
   row.set_ub_kib(256);
   row.offer_math_of(math_library::none);
   row.withdraw({api::Brcb, api::Gather, api::CreateVecIndex});
@@ -212,6 +214,8 @@ constexpr architecture kirin(int id, const char* product) {
   row.trunc = trunc_method::in_place;
   row.masks = mask_style::bits_write;
   row.no_counter_functions = {api::Reciprocal, api::Not};
+  row.argument_only_functions = {api::Compare};
+  row.grouped_calls_write_bits = row.gather_leaves_its_mask = true;
   row.set_ub_kib(118);
   row.offer({api::Abs}, floats | t::i16 | t::i32, t::i8);
   row.offer({api::Not}, floats | narrow_integers, bytes);
@@ -259,7 +263,7 @@ constexpr architecture ascend_950(int id = 3510) {
   row.copies_by_count = row.has_signed_copy_strides = true;
   row.brcb_stride_0_is_1 = true;
   row.gather_has_short_indices = row.gather_counts_any_length = true;
-  row.gathers_leave_their_mask = row.pattern_has_element_size = true;
+  row.gather_leaves_its_mask = row.pattern_is_left_as_mask = row.pattern_has_element_size = true;
   row.queues = queue_signal::mutexes;
   row.cross_core_wait_blocks_all = false;
   row.orders_vector_calls = row.has_cross_core_flags = row.scalar_cache_is_documented = true;

@@ -36,7 +36,7 @@ void leave_mask(core& state, mask_left effect, std::int64_t count, int lanes) {
   }
 }
 
-lane_plan plan_lanes(core& state, const vector_call& call) {
+lane_plan plan_lanes_as(core& state, const vector_call& call, api rules_of) {
   const lane_choice& choice = call.lanes;
   const int lanes = lanes_per_repeat(call.kind);
   if (choice.form == call_form::count) {
@@ -46,9 +46,9 @@ lane_plan plan_lanes(core& state, const vector_call& call) {
   }
 
   using enum mask_style;
-  const mask_style style = state.arch.no_counter_functions.has(call.kind.function) ? bits_no_counter : state.arch.masks;
+  const mask_style style = state.arch.masks_of(rules_of);
   const bool continuous = choice.form == call_form::continuous_mask;
-  const bool counting = state.registers.mask.counter_mode && (style == shared_register || style == bits_write);
+  const bool counting = state.registers.mask.counter_mode && has_counter_mode(style);
   const bool from_argument = choice.set_mask || style == argument_only || (style == bits_no_counter && continuous);
 
   lane_mask mask =
@@ -69,10 +69,10 @@ lane_plan plan_lanes(core& state, const vector_call& call) {
   return {lanes, mask.end() == 0 ? 0 : choice.repeats, mask, mask};
 }
 
-lane_plan plan_grouped_lanes(core& state, const vector_call& call) {
+lane_plan plan_grouped_lanes(core& state, const vector_call& call, api rules_of) {
   if (state.arch.grouped_calls_write_bits && call.lanes.form == call_form::bit_mask && call.lanes.set_mask)
     write_mask(state, given_mask(call, lanes_per_repeat(call.kind)));
-  return plan_lanes(state, call);
+  return plan_lanes_as(state, call, rules_of);
 }
 
 }  // namespace ulpgate

@@ -13,9 +13,18 @@ inline int lanes_per_repeat(const call_kind& kind) {
 }
 
 // Applies the architecture's rules for the mask register, and leaves it as an element-wise call would.
-lane_plan plan_lanes(core& state, const vector_call& call);
+// `rules_of` tells apart functions that run one instruction: Compares from Compare, and the reductions of groups, which
+// all go by ReduceDataBlock, from those of whole tensors.
+lane_plan plan_lanes_as(core& state, const vector_call& call, api rules_of);
+inline lane_plan plan_lanes(core& state, const vector_call& call) {
+  return plan_lanes_as(state, call, call.kind.function);
+}
 // The same for Select and the reductions of groups.
-lane_plan plan_grouped_lanes(core& state, const vector_call& call);
+lane_plan plan_grouped_lanes(core& state, const vector_call& call, api rules_of);
+
+inline bool has_counter_mode(mask_style style) {
+  return style == mask_style::shared_register || style == mask_style::bits_write;
+}
 
 // These libraries build each call from masked instructions, so that it leaves the mask of its last one.
 inline bool shares_mask_register(const core& state) { return state.arch.masks == mask_style::shared_register; }

@@ -57,10 +57,11 @@ lane_plan plan_comparison(core& state, const vector_call& call) {
     return counted ? counted_plan(call.lanes.count, lanes) : whole_repeats;
 
   vector_call seen = call;
-  if (into_tensor && call.sources[1].scalar == nullptr && state.arch.masks == mask_style::bits_write)
+  const bool has_scalar = call.sources[1].scalar != nullptr;
+  if (into_tensor && !has_scalar && state.arch.masks == mask_style::bits_write)
     seen.lanes.set_mask |= call.lanes.form == call_form::continuous_mask || state.registers.mask.counter_mode;
-  const lane_plan plan = plan_lanes(state, seen);
-  return state.arch.compare_ignores_mask && !counted ? whole_repeats : plan;
+  const lane_plan plan = plan_lanes_as(state, seen, has_scalar ? api::Compares : api::Compare);
+  return state.arch.compare_ignores_mask && !has_scalar && !counted ? whole_repeats : plan;
 }
 
 constexpr std::int64_t compare_register_bytes = 16;
@@ -131,7 +132,8 @@ void run_select(const vector_call& call, SELMODE mode) {
   if ((mode == SELMODE::VSEL_TENSOR_SCALAR_MODE) != (call.sources[1].scalar != nullptr))
     fault(call.from, "selMode must be VSEL_TENSOR_SCALAR_MODE exactly when src1 is a scalar");
   if (!one_repeat_of_bits && !state.arch.has_select_modes) fault(call.from, "selMode must be VSEL_CMPMASK_SPR");
-  const lane_plan plan = plan_grouped_lanes(state, call);
+  // The forms that take no mask have only the register, as any call without isSetMask has.
+  const lane_plan plan = plan_grouped_lanes(state, call, call.lanes.set_mask ? api::Select : api::Add);
   if (call.lanes.form == call_form::count && state.arch.count_leaves == mask_left::last_repeat &&
       plan.last != plan.most)
     leave_mask(state, mask_left::all_lanes);

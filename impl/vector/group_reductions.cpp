@@ -72,7 +72,7 @@ void reduce_groups(core& state, const vector_call& call, const strided_lanes& so
 
 void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrder order) {
   core& state = core::current(call.from);
-  const lane_plan plan = plan_grouped_lanes(state, call);
+  const lane_plan plan = plan_grouped_lanes(state, call, api::ReduceDataBlock);
   const strided_lanes source = reduced_lanes(call, plan);
   const bool has_order = group == lane_grouping::repeat && call.kind.function != api::ReduceSum;
   if (has_order && !state.arch.reduce_orders.has(order))

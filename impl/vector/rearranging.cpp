@@ -49,8 +49,10 @@ lane_plan plan_gather(core& state, const vector_call& call) {
     if (!state.arch.gather_counts_any_length && call.lanes.count / plan.lanes_per_repeat > 255)
       fault(call.from, "the count must be below {}; a device would gather only a part", 256 * plan.lanes_per_repeat);
     state.registers.mask = before;
-    if (shares_mask_register(state)) leave_mask(state, mask_left::last_repeat, call.lanes.count, plan.lanes_per_repeat);
-  } else if (state.arch.gathers_leave_their_mask && !plan.counted) {
+    // A library that limits the count passes it on to the masked form, as full repeats and a tail.
+    if (!state.arch.gather_counts_any_length && (shares_mask_register(state) || !before.counter_mode))
+      leave_mask(state, mask_left::last_repeat, call.lanes.count, plan.lanes_per_repeat);
+  } else if (state.arch.gather_leaves_its_mask && !plan.counted) {
     write_mask(state, plan.most);
   }
   return plan;
@@ -65,7 +67,8 @@ void run_copy(const vector_call& call) {
   if (shares_mask_register(state) && call.lanes.repeats > 1 &&
       std::max(call.result.repeat_stride, call.sources[0].repeat_stride) > longest_stride)
     fault(call.from, "dstRepeatSize and srcRepeatSize must be at most {}", longest_stride);
-  if (call.lanes.form == call_form::count || !state.registers.mask.counter_mode) return run_elementwise(call);
+  const bool counting = state.registers.mask.counter_mode && has_counter_mode(state.arch.masks_of(api::Copy));
+  if (call.lanes.form == call_form::count || !counting) return run_elementwise(call);
   for (std::int64_t repeat = 0; repeat < call.lanes.repeats; ++repeat) {
     vector_call row = call;
     for (operand* part : {&row.result, &row.sources[0]}) {
@@ -180,7 +183,7 @@ std::uint64_t run_gather_mask(const vector_call& call, int pattern, bool counter
   // The library loads its argument as a count, and goes back to normal mode, where that reads as bits.
   if (shares_mask_register(state))
     state.registers.mask = {.low = static_cast<std::uint64_t>(call.lanes.count), .high = 0};
-  if (state.arch.gathers_leave_their_mask && pattern >= 1 && pattern <= 6 && size > 1) {
+  if (state.arch.pattern_is_left_as_mask && pattern >= 1 && pattern <= 6 && size > 1) {
     const std::uint64_t word = built_in[pattern] * 0x1111'1111'1111'1111ULL;
     write_mask(state, {{word, size == 2 ? word : 0}});
   }

@@ -17,7 +17,7 @@ set(vendor_rules_archs 2002 2201 3510)
 set(pipes_archs 2201 3510)
 set(schedules_archs 2201 3510)
 set(between_cores_archs 2201)
-set(masks_archs 1001 2201 3002 3102 3510)
+set(masks_archs 1001 2201 3002 3003 3102 3510 5102)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 set(per_arch between_cores core composite masks memory_api pipes schedules vector_api vendor_rules)

@@ -23,7 +23,8 @@ std::size_t place(int lane, int repeat, int block_stride, int repeat_stride) {
 template <class To, class From, class Call, class Naive>
 void compare_with_naive_loop(std::uint64_t seed, Call call, Naive naive) {
   constexpr int lanes = 256 / std::max(sizeof(To), sizeof(From));
-  constexpr std::size_t size = 10240;
+  constexpr std::size_t size =
+      10432 / std::min(sizeof(To), sizeof(From));  // The furthest block, within Kirin's buffer.
   random_stream random(seed);
   on_core([&](TPipe& pipe) {
     const LocalTensor<From> sources[] = {fresh<From>(pipe, size), fresh<From>(pipe, size)};
@@ -79,6 +80,27 @@ constexpr auto from_register = [](const auto& y, const auto& x) {
   Exp<float, false>(y, x, MASK_PLACEHOLDER_LIST, 1, {});
 };
 
+// The low word of the mask register, in normal mode and in counter mode, after a call that found `kept` there.
+using mask_words = std::pair<std::uint64_t, std::uint64_t>;
+constexpr std::uint64_t kept = 12;
+
+template <class Call>
+mask_words left_by(Call call) {
+  mask_words left;
+  on_core([&](TPipe& pipe) {
+    const auto x = filled<float>(pipe, 128, 0);
+    const auto y = filled<float>(pipe, 128, 0);
+    const auto zeros = filled<std::uint32_t>(pipe, 128, 0);
+    for (std::uint64_t* word : {&left.first, &left.second}) {
+      SetVectorMask<float>(0, kept);
+      call(y, x, zeros);
+      *word = registers_of({}).mask.low;
+      SetMaskCount();
+    }
+  });
+  return left;
+}
+
 }  // namespace
 
 ULPGATE_ARCH_SUITE(masks)
@@ -127,6 +149,50 @@ BOOST_AUTO_TEST_CASE(the_mask_that_a_call_leaves) {
     BOOST_TEST(after([] { ResetMask(); }) == 64);
   });
 }
+
+// From where dav_m300, dav_m310, dav_l300, dav_3510 and dav_m510 call SetVectorMask.
+#if __NPU_ARCH__ > 2201
+#define ULPGATE_LEAVES(words, ...) \
+  BOOST_TEST((left_by([&](auto y, [[maybe_unused]] auto x, [[maybe_unused]] auto zeros) { __VA_ARGS__; }) == (words)))
+
+constexpr std::uint64_t mask_21[] = {21, 0};
+
+BOOST_AUTO_TEST_CASE(the_mask_that_other_calls_leave) {
+  const mask_words never{kept, kept}, in_normal_mode{21, kept}, always{21, 21};
+  const auto by_chip = [](mask_words on_3002, mask_words on_3102, mask_words on_kirin, mask_words on_regbase) {
+    return id == 3002 ? on_3002 : id == 3102 ? on_3102 : target.is_regbase ? on_regbase : on_kirin;
+  };
+  ULPGATE_LEAVES(by_chip(never, never, never, in_normal_mode), Compare(zeros, y, x, CMPMODE::EQ, mask_21, 1, {}));
+  ULPGATE_LEAVES(by_chip(always, never, in_normal_mode, in_normal_mode),
+                 Compares(zeros, y, 0.0F, CMPMODE::EQ, mask_21, 1, {}));
+  ULPGATE_LEAVES(by_chip(never, never, always, always),
+                 Select(y, zeros, x, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, mask_21, 1, {}));
+  ULPGATE_LEAVES(by_chip(always, never, always, always), WholeReduceSum(y, x, mask_21, 1, 1, 1, 8));
+  ULPGATE_LEAVES(by_chip(always, never, always, always), BlockReduceMax(y, x, 1, mask_21, 1, 1, 8));
+  ULPGATE_LEAVES(never, WholeReduceMax(y, x, 5, 1, 1, 1, 8));
+  ULPGATE_LEAVES(by_chip(never, never, in_normal_mode, in_normal_mode), ReduceSum(y, x, y[64], mask_21, 1, 8));
+  ULPGATE_LEAVES(by_chip(never, never, in_normal_mode, in_normal_mode), ReduceMin(y, x, y[64], mask_21, 1, 8));
+  ULPGATE_LEAVES(never, ReduceMax(y, x, y[64], 70));
+  ULPGATE_LEAVES(by_chip(always, always, in_normal_mode, in_normal_mode), Copy(y, x, mask_21, 1, {}));
+  ULPGATE_LEAVES(by_chip(never, never, never, {0x5555'5555'5555'5555, 0x5555'5555'5555'5555}), std::uint64_t count = 0;
+                 GatherMask(y, x, 1, false, 0, {1, 1, 8, 0}, count));
+#if __NPU_ARCH__ != 3102
+  ULPGATE_LEAVES(never, Brcb(y, x, 1, {}));
+  ULPGATE_LEAVES(id == 3002 ? always : in_normal_mode, CreateVecIndex(y, 0.0F, mask_21, 1, 1, 8));
+  ULPGATE_LEAVES(id == 3002 ? always : in_normal_mode, Gather(y, x, zeros, 0, mask_21, 1, 8));
+  ULPGATE_LEAVES(by_chip(never, never, {0x1f, kept}, {0x1f, kept}), Gather(y, x, zeros, 0, 5, 1, 8));
+  ULPGATE_LEAVES(by_chip(never, never, {0x3f, kept}, never), Gather(y, x, zeros, 0, 70));
+#endif
+}
+
+BOOST_AUTO_TEST_CASE(compares_keeps_to_its_mask) {
+  on_core([](TPipe& pipe) {
+    const auto found = filled<std::uint8_t>(pipe, 32, 0);
+    Compares(found, filled<float>(pipe, 64, 1), 1.0F, CMPMODE::EQ, 3, 1, {});
+    BOOST_TEST(found(0) == 0b111);
+  });
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(is_set_mask_and_counter_mode) {
   constexpr bool counts = id != 3002 && id != 3102;
