@@ -19,6 +19,7 @@ namespace ulpgate {
   X(AddRelu) X(SubRelu) X(MulAddDst) X(Axpy) X(FusedMulAdd) X(MulAddRelu)                                    \
   X(Cast) X(Compare) X(Compares) X(Select)                                                                   \
   X(ReduceSum) X(ReduceMax) X(ReduceMin) X(ReduceDataBlock) X(GetReduceRepeatSumSpr)                         \
+  X(GetReduceRepeatMaxMinSpr)                                                                                \
   X(Duplicate) X(Copy) X(Brcb) X(Gather) X(GatherMask) X(CreateVecIndex) X(Transpose) X(TransDataTo5HD)      \
   X(DataCopyPad) X(SetAtomicAdd) X(SetAtomicMax)
 #define ULPGATE_FOR_EACH_HIGH_LEVEL_API(X)                                                                   \
@@ -32,6 +33,7 @@ namespace ulpgate {
   X(WholeReduceMax, ReduceMax) X(WholeReduceMin, ReduceMin)                                                  \
   X(BlockReduceSum, ReduceDataBlock) X(BlockReduceMax, ReduceDataBlock) X(BlockReduceMin, ReduceDataBlock)   \
   X(ReducePairElem, ReduceDataBlock) X(PairReduceSum, ReduceDataBlock) X(GetAccVal, GetReduceRepeatSumSpr)   \
+  X(GetReduceMaxMinCount, GetReduceRepeatMaxMinSpr)                                                          \
   X(SetPadValue, DataCopyPad) X(SetAtomicType, SetAtomicAdd) X(SetAtomicMin, SetAtomicMax)                   \
   X(Arange, ArithProgression) X(BroadCast, Broadcast) X(InitGlobalMemory, Fill)
 // clang-format on

@@ -69,6 +69,8 @@ struct architecture {
   bool masked_block_sums_are_zero = true;
   bool sum_counts_partials =
       false;  // ReduceSum adds its repeats' sums in counter mode, and leaves their count as bits.
+  bool reports_extreme_alone = false;  // The two forms of GetReduceRepeatMaxMinSpr.
+  bool reports_extreme_with_index = false;
   enum_set<ReduceOrder> reduce_orders{ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_INDEX_VALUE,
                                       ReduceOrder::ORDER_ONLY_VALUE, ReduceOrder::ORDER_ONLY_INDEX};
 

@@ -52,6 +52,7 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.rounds_shifts = true;
   row.logic_has_16_bits = true;
   row.sum_counts_partials = true;
+  row.reports_extreme_with_index = true;
   row.has_cross_core_flags = row.scalar_cache_is_documented = true;
   row.staging_offset = 184 * 1024;
   row.system_workspace_bytes = 16 << 20;
@@ -61,7 +62,7 @@ constexpr architecture atlas_a2(int id = 2201) {
   row.stack_end -= 128;  // A message slot sits at the end.
   row.tiling_ub_bytes -= 256;
   row.offer({api::Exp, api::Ln, api::Sqrt, api::Rsqrt, api::Reciprocal, api::Abs, api::Div}, floats);
-  row.offer({api::ReduceSum, api::ReduceDataBlock, api::GetReduceRepeatSumSpr}, floats);
+  row.offer({api::ReduceSum, api::ReduceDataBlock, api::GetReduceRepeatSumSpr, api::GetReduceRepeatMaxMinSpr}, floats);
   row.offer({api::Relu}, floats | t::i32);
   row.offer({api::Not}, {t::i16, t::u16});
   row.offer(binary | with_scalar, floats | t::i16 | t::i32);
@@ -96,7 +97,8 @@ constexpr architecture like_atlas_a2(int id, const char* product) {
   row.logic_has_16_bits = false;
   row.system_workspace_bytes = 2 << 20;
   row.offer(logic, {t::i16, t::u16});
-  row.withdraw({api::GetReduceRepeatSumSpr, api::InitOutput});
+  row.reports_extreme_with_index = false;
+  row.withdraw({api::GetReduceRepeatSumSpr, api::GetReduceRepeatMaxMinSpr, api::InitOutput});
   return row;
 }
 
@@ -107,6 +109,8 @@ constexpr architecture atlas_inference(int id = 2002) {
   row.trunc = trunc_method::through_int32;
   row.casts = cast_generation::inference;
   row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_INDEX_VALUE};
+  row.reports_extreme_alone = true;
+  row.offer({api::GetReduceRepeatMaxMinSpr}, floats);
   row.rejects_zero_mask = true;
   row.brcb_leaves = mask_left::reset;
   row.brcb_stride_0_is_1 = true;
@@ -135,7 +139,8 @@ constexpr architecture atlas_training(int id) {
   row.has_select_modes = false;
   row.staging_offset = 0;
   row.event_ids = 4;
-  row.withdraw({api::Compares, api::Fill});
+  row.reports_extreme_alone = false;
+  row.withdraw({api::Compares, api::Fill, api::GetReduceRepeatMaxMinSpr});
   row.offer({api::Abs}, floats | t::i16);
   row.offer(binary, floats | t::i32);
   row.offer({api::Adds, api::Muls}, floats);
@@ -208,6 +213,8 @@ constexpr architecture kirin(int id, const char* product) {
   row.level0_rsqrt_divides = true;
   row.total_reductions = workplace::registers;
   row.sums = sum_order::trees;
+  row.reports_extreme_alone = row.reports_extreme_with_index = true;
+  row.offer({api::GetReduceRepeatMaxMinSpr}, floats);
   row.brcb_stride_0_is_1 = true;
   row.gather_counts_any_length = false;
   row.event_ids = 4;
@@ -311,6 +318,7 @@ constexpr architecture ascend_950(int id = 3510) {
 constexpr architecture mc62(int id) {
   architecture row = standing_in(ascend_950(), id, "MC62");
   row.early_precise_div = true;
+  row.withdraw({api::GetReduceRepeatSumSpr});
   row.has_saturation_flags = false;
   row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_ONLY_VALUE};
   row.system_workspace_bytes = 2 << 20;

@@ -136,6 +136,12 @@ struct mask_register {
   bool counter_mode = false;
 };
 
+// The bits of the last maximum or minimum, and its offset in the source. What is not known is NaN.
+struct extreme_register {
+  std::uint32_t value = 0x7fd57fd5;
+  std::uint32_t index = 0x7fd57fd5;
+};
+
 // What one call sets for later ones.
 struct core_registers {
   mask_register mask;
@@ -146,6 +152,7 @@ struct core_registers {
   std::uint16_t dequantize_scale = 0x7fd5;  // A half, and NaN until it is set.
   std::uint64_t pad_value = 0x7fd57fd57fd57fd5;
   std::uint32_t sums[2] = {0x7fd57fd5, 0x7fd57fd5};  // See last_sum.
+  extreme_register extreme;
   alignas(32) std::byte compare_mask[32] = {};
   void* pipe = nullptr;  // The last that was opened.
   bool pipe_is_open = false;

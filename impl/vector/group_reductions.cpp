@@ -1,11 +1,36 @@
 // Sums, maxima and minima of each pair, block or repeat.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "impl/vector/reductions.h"
 
 namespace ulpgate {
 namespace {
+
+bool keeps_extreme(const core& state, const vector_call& call) {
+  return state.arch.accepts(api::GetReduceRepeatMaxMinSpr, call.kind.type);
+}
+
+// For GetReduceRepeatMaxMinSpr. Its page defines the index only for adjacent repeats in normal mode.
+void keep_extreme(core& state, const vector_call& call, const strided_lanes& source,
+                  const std::vector<std::byte>& lanes, const std::byte* extremes) {
+  const lane_plan& plan = source.plan();
+  if (plan.repeats == 0) return;
+  const std::size_t size = size_of(call.kind.type);
+  const auto width = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(plan.repeats));
+  std::vector<std::byte> best(extremes, extremes + plan.repeats * size);
+  best.resize(width * size);
+  fill_neutral(call.kind, best.data() + plan.repeats * size, width - plan.repeats);
+  reduce_trees(state, state.select(call.kind), best.data(), 1, width);
+  extreme_register& kept = state.registers.extreme = {.value = 0};
+  std::memcpy(&kept.value, best.data(), size);
+  if (plan.counted || !source.is_contiguous()) return;
+  std::int64_t repeat = 0;
+  while (repeat + 1 < plan.repeats && std::memcmp(extremes + repeat * size, best.data(), size) != 0) ++repeat;
+  const int lane = find_extreme({best.data(), call.kind.type, repeat, 1}, plan, lanes).lane;
+  kept.index = static_cast<std::uint32_t>(repeat * plan.lanes_per_repeat + lane);
+}
 
 // Each repeat's extreme and its index, in the given order. An index alone takes 32 bits.
 void find_extremes(core& state, const vector_call& call, const strided_lanes& source, ReduceOrder order) {
@@ -21,6 +46,7 @@ void find_extremes(core& state, const vector_call& call, const strided_lanes& so
           const std::vector<std::byte> lanes = gather_repeats(call, source);
           std::vector<std::byte> extremes = lanes;
           reduce_trees(state, state.select(call.kind), extremes.data(), plan.repeats, plan.lanes_per_repeat);
+          if (keeps_extreme(state, call)) keep_extreme(state, call, source, lanes, extremes.data());
           for (std::int64_t repeat = 0; repeat < plan.repeats; ++repeat) {
             std::byte* place = call.result.tensor.data + repeat * results.pitch;
             const std::uint64_t index =
@@ -63,7 +89,11 @@ void reduce_groups(core& state, const vector_call& call, const strided_lanes& so
       {reads("src", &call.sources[0].tensor, source), writes("dst", &result, {written, extent}).aligned_to(alignment)},
       [&] {
         std::vector<std::byte> lanes = gather_repeats(call, source);
+        const bool keeps =
+            group == lane_grouping::repeat && call.kind.function != api::ReduceSum && keeps_extreme(state, call);
+        const std::vector<std::byte> unreduced = keeps ? lanes : std::vector<std::byte>();
         reduce_trees(state, state.select(call.kind), lanes.data(), plan.repeats * groups_per_repeat, width);
+        if (keeps) keep_extreme(state, call, source, unreduced, lanes.data());
         for_each_group([&](std::int64_t to, std::int64_t from) { std::memcpy(result.data + to, &lanes[from], size); });
       });
 }

@@ -188,6 +188,8 @@ void run_total_reduction(const vector_call& call, bool with_index) {
           std::memcpy(call.result.tensor.data, lanes.data(), size);
           if (sums && by_count && !is_integer(call.kind.type))
             std::memcpy(&(last_sum(call.from, call.kind.type) = 0), lanes.data(), size);
+          // The register holds the last round's index, which is no offset into src.
+          if (!sums && in_memory) std::memcpy(&(state.registers.extreme = {.value = 0}).value, lanes.data(), size);
           if (!with_index) return;
           const std::uint64_t index = index_of(state, call, plan, lanes.data(), unreduced);
           std::memcpy(call.result.tensor.data + size, &index, size);

@@ -1,5 +1,6 @@
 // What the vendor's library leaves in registers and in memory, and what it refuses. The expected values were read from
 // its source (asc-devkit 9.1.0). Compiled for 2002, 2201 and 3510.
+#include <bit>
 #include <cmath>
 
 #include "tiling/tiling_api.h"
@@ -83,6 +84,35 @@ BOOST_AUTO_TEST_CASE(indices_and_starting_values) {
     BOOST_TEST(y(0) == 0x1p24F + (target.is_regbase ? 2 : 0));
   });
 }
+
+#if __NPU_ARCH__ != 3510
+BOOST_AUTO_TEST_CASE(the_register_of_the_last_extreme) {
+  on_core([](TPipe& pipe) {
+    const auto x = tabulated<float>(pipe, 192, [](int at) { return at == 70 ? 5 : at == 60 ? 9 : at == 133 ? -2 : 1; });
+    const auto y = filled<float>(pipe, 64, 0);
+    float value = 0;
+    ReduceRepeat<ReduceType::MAX>(y, x, 50, 3, 1, 1, 8);
+#if __NPU_ARCH__ == 2002
+    GetReduceRepeatMaxMinSpr(value);
+    BOOST_TEST(value == 5);
+    ReduceMin(y, x, y[8], 192);
+    GetReduceMaxMinCount<float>(value);
+#else
+    float index = 0;
+    GetReduceRepeatMaxMinSpr(value, index);
+    BOOST_TEST((value == 5 && std::bit_cast<std::uint32_t>(index) == 70));
+    const auto halves = tabulated<half>(pipe, 256, [](int at) { return at == 200 ? -2 : 0; });
+    WholeReduceMin(y.ReinterpretCast<half>(), halves, 128, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_VALUE);
+    std::uint32_t words[2] = {};
+    GetReduceMaxMinCount<half>(words[0], words[1]);
+    BOOST_TEST((words[0] == 0xc000 && words[1] == 200));
+    ReduceMin(y, x, y[8], 192);
+    GetReduceMaxMinCount<float>(value, index);
+#endif
+    BOOST_TEST(value == -2);
+  });
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(memory_that_a_call_uses_unasked) {
   on_core([](TPipe& pipe) {

@@ -192,5 +192,35 @@ T GetAccVal(ULPGATE_SITE) {
   return GetReduceRepeatSumSpr<T>(site);
 }
 
+// An element, or a word that takes the bits of one.
+template <typename T, typename Word>
+constexpr bool holds_bits_of = std::is_same_v<Word, T> || std::is_same_v<Word, std::uint32_t>;
+
+// The extreme of all repeats of the last ReduceRepeat, or the result of ReduceMax or ReduceMin. The index is an
+// integer's bits, whatever T is.
+#define ULPGATE_LAST_EXTREME(name)                                                                                 \
+  template <typename Given = void, typename Word>                                                                  \
+  void name(Word& maxMinValue, Word& maxMinIndex, ULPGATE_SITE) {                                                  \
+    using T = std::conditional_t<std::is_void_v<Given>, Word, Given>;                                              \
+    static_assert(holds_bits_of<T, Word>);                                                                         \
+    ULPGATE_REQUIRE(name, T);                                                                                      \
+    ULPGATE_REQUIRE_FEATURE(ulpgate::target.reports_extreme_with_index || sizeof(T) == 0, #name " with an index"); \
+    const ulpgate::extreme_register& kept = ulpgate::registers_of({#name, site}).extreme;                          \
+    __builtin_memcpy(static_cast<void*>(&maxMinValue), &kept.value, sizeof(Word));                                 \
+    __builtin_memcpy(static_cast<void*>(&maxMinIndex), &kept.index, sizeof(Word));                                 \
+  }                                                                                                                \
+  template <typename Given = void, typename Word>                                                                  \
+  void name(Word& maxMinValue, ULPGATE_SITE) {                                                                     \
+    using T = std::conditional_t<std::is_void_v<Given>, Word, Given>;                                              \
+    static_assert(holds_bits_of<T, Word>);                                                                         \
+    ULPGATE_REQUIRE(name, T);                                                                                      \
+    ULPGATE_REQUIRE_FEATURE(ulpgate::target.reports_extreme_alone || sizeof(T) == 0, #name " without an index");   \
+    __builtin_memcpy(static_cast<void*>(&maxMinValue), &ulpgate::registers_of({#name, site}).extreme.value,        \
+                     sizeof(Word));                                                                                \
+  }
+
+ULPGATE_LAST_EXTREME(GetReduceRepeatMaxMinSpr)
+ULPGATE_LAST_EXTREME(GetReduceMaxMinCount)
+
 }  // namespace ULPGATE_ARCH_NAMESPACE
 }  // namespace AscendC
