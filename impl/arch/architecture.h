@@ -32,6 +32,14 @@ enum class workplace : std::uint8_t { memory, registers };
 // What a queue's buffers take from the core, to hand a tensor from one pipe to another.
 enum class queue_signal : std::uint8_t { events, mutexes };
 
+// What SyncAll with workspaces is.
+enum class soft_barrier : std::uint8_t {
+  none,
+  own_pipes,          // It waits for no other block, and touches neither workspace.
+  counters,           // A block raises its counter at the start of ubWorkspace.
+  counters_by_block,  // Or at its own place there.
+};
+
 enum class trunc_method : std::uint8_t { through_int32, through_float, in_place };
 enum class cast_generation : std::uint8_t { none, first, inference, atlas_a2, regbase };
 
@@ -109,6 +117,7 @@ struct architecture {
   queue_signal queues = queue_signal::events;
   bool orders_vector_calls = false;  // One ends before the next starts, with no PipeBarrier.
   bool has_hardware_barrier = true;  // SyncAll without workspaces.
+  soft_barrier soft_sync = soft_barrier::counters_by_block;
   bool has_cross_core_flags = false;
   bool cross_core_wait_blocks_all = true;   // Otherwise only the pipe that it names.
   bool scalar_cache_is_documented = false;  // Otherwise it is not known whether copies see what it holds.

@@ -179,6 +179,7 @@ constexpr architecture atlas_200i(int id = 3002) {
   row.withdraw(high_level | api::Broadcast | api::SetAtomicMax | api::Fill);
   row.offer_math_of(math_library::atlas_200i);
   row.orders_vector_calls = true;
+  row.soft_sync = soft_barrier::none;
   row.compare_ignores_mask = false;
   row.cores = 1;
   return row;
@@ -218,6 +219,7 @@ constexpr architecture kirin(int id, const char* product) {
   row.brcb_stride_0_is_1 = true;
   row.gather_counts_any_length = false;
   row.event_ids = 4;
+  row.soft_sync = soft_barrier::own_pipes;
   row.trunc = trunc_method::in_place;
   row.masks = mask_style::bits_write;
   row.no_counter_functions = {api::Reciprocal, api::Not};
@@ -272,6 +274,7 @@ constexpr architecture ascend_950(int id = 3510) {
   row.gather_has_short_indices = row.gather_counts_any_length = true;
   row.gather_leaves_its_mask = row.pattern_is_left_as_mask = row.pattern_has_element_size = true;
   row.queues = queue_signal::mutexes;
+  row.soft_sync = soft_barrier::counters;
   row.cross_core_wait_blocks_all = false;
   row.orders_vector_calls = row.has_cross_core_flags = row.scalar_cache_is_documented = true;
   row.system_workspace_bytes = 16 << 20;

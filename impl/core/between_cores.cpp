@@ -1,5 +1,6 @@
 // The calls by which blocks wait for each other, and clean their scalar caches.
 #include <algorithm>
+#include <cstring>
 
 #include "impl/core/issue.h"
 #include "impl/core/scheduler.h"
@@ -42,16 +43,57 @@ block_signal numbered(block_signal signal, std::int64_t sequence) {
   return signal;
 }
 
-}  // namespace
-
-void wait_for_all_blocks(const caller& from, const signal_memory* memory, std::int64_t participants) {
-  core& state = core::current(from);
-  const std::int64_t bytes = block_bytes * (participants > 0 ? participants : state.block_count);
-  if (memory != nullptr) use_signal_memory(state, from, *memory, bytes, bytes);
+void pass_barrier(core& state, const caller& from, std::int64_t participants) {
   issue(state, from, all_pipes_finished{});
   issue(state, from, barrier_reached{});
   state.scheduler.wait_for_all(from, state.block_index, participants);
   issue(state, from, barrier_passed{});
+}
+
+// A block adds 1 to the first word of its 32 bytes, and waits until the participants' sum is that value times their
+// number. So any start will do that is the same for all. Otherwise the highest waits for ever, or another not at all.
+void raise_counters(core& state, const caller& from, const global_view& memory, std::int64_t first, std::int64_t end) {
+  range_list counters;
+  for (std::int64_t block = first; block < end; ++block)
+    counters.add(memory.data + block * block_bytes, sizeof(std::uint32_t));
+  const auto operand = [&](use how) {
+    return access{.role = "gmWorkspace", .how = how, .bytes = {counters, end * block_bytes}, .global = &memory};
+  };
+  std::vector<std::uint32_t> values(end - first);
+  issue(state, from, pipe_id::mte2, {operand(use::read)}, [&] {
+    for (std::size_t at = 0; at < values.size(); ++at)
+      std::memcpy(&values[at], counters.ranges[at].first, sizeof values[at]);
+  });
+  if (const auto odd = std::ranges::adjacent_find(values, std::not_equal_to()); odd != values.end()) {
+    fault(from,
+          "gmWorkspace must start as zeros: the counter of block {} is {} and the next is {}, so a device would hang "
+          "or not wait",
+          odd - values.begin(), odd[0], odd[1]);
+  }
+  order_pipes(state, from, pipe_id::mte2, pipe_id::mte3);
+  const std::uint32_t raised = values[0] + 1;
+  issue(state, from, pipe_id::mte3, {operand(use::write)}, [&] {
+    for (const byte_range& counter : counters.ranges) std::memcpy(counter.first, &raised, sizeof raised);
+  });
+  issue(state, from, all_pipes_finished{});
+}
+
+}  // namespace
+
+void wait_for_all_blocks(const caller& from) { pass_barrier(core::current(from), from, 0); }
+
+void wait_for_counters(const caller& from, const signal_memory& memory, std::int64_t participants) {
+  core& state = core::current(from);
+  if (state.arch.soft_sync == soft_barrier::own_pipes) return issue(state, from, all_pipes_finished{});
+  const std::int64_t counted = participants > 0 ? participants : state.block_count;
+  const std::int64_t used = std::max(counted, state.block_index + 1);
+  const std::int64_t copied = state.arch.soft_sync == soft_barrier::counters_by_block ? used : counted;
+  use_signal_memory(state, from, memory, used * block_bytes, copied * block_bytes);
+  pass_barrier(state, from, participants);
+  // Every block may zero the whole workspace first, so the library stores its first count again and again. Here the
+  // counters rise once all have arrived, by the block that goes on first.
+  if (state.block_index == 0) raise_counters(state, from, memory.counters, 0, counted);
+  if (state.block_index >= counted) raise_counters(state, from, memory.counters, state.block_index, used);
 }
 
 void set_block_signal(const caller& from, const signal_memory& memory, std::int64_t block, int id) {

@@ -56,8 +56,9 @@ struct signal_memory {
   local_view copy;
 };
 
+void wait_for_all_blocks(const caller& from);
 // Blocks from `participants` on need not arrive; 0 means that all must.
-void wait_for_all_blocks(const caller& from, const signal_memory* memory = nullptr, std::int64_t participants = 0);
+void wait_for_counters(const caller& from, const signal_memory& memory, std::int64_t participants);
 
 // IBSet and IBWait. A signal is taken by one wait, and is not set again before that.
 void set_block_signal(const caller& from, const signal_memory& memory, std::int64_t block, int id);

@@ -211,6 +211,12 @@ BOOST_AUTO_TEST_CASE(is_set_mask_and_counter_mode) {
   });
 }
 
+#if __NPU_ARCH__ == 3003
+BOOST_AUTO_TEST_CASE(the_soft_barrier_of_kirin_needs_no_workspace) {
+  BOOST_TEST(fault_of([](TPipe&) { SyncAll(GlobalTensor<std::int32_t>(), LocalTensor<std::int32_t>()); }) == "");
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(a_zero_mask) {
   const std::string fault = fault_of([](TPipe& pipe) {
     BOOST_TEST(written_by(pipe, [](auto y, auto x) { Exp(y, x, std::uint64_t{0}, 1, {}); }) == 0);

@@ -141,6 +141,40 @@ BOOST_AUTO_TEST_CASE(limits_of_every_chip) {
   ULPGATE_REFUSES("ubWorkspace", GlobalTensor<std::int32_t> counters; SyncAll(counters, LocalTensor<std::int32_t>()));
 }
 
+BOOST_AUTO_TEST_CASE(the_counters_of_a_soft_barrier) {
+  const global_buffer<std::int32_t> memory(32);
+  struct sizes {
+    int used_cores = 0;
+    int global = 32;
+    int local = 32;
+  };
+  const auto fault_with = [&](sizes given, bool zeroes_first = false) {
+    const auto kernel = [&] {
+      TPipe pipe;
+      GlobalTensor<std::int32_t> counters;
+      counters.SetGlobalBuffer(memory.data(), given.global);
+      const auto copy = filled<std::int32_t>(pipe, given.local, 0);
+      if (zeroes_first) DataCopy(counters, copy, 32);
+      SyncAll(counters, copy, given.used_cores);
+      SyncAll(counters, copy, given.used_cores);
+    };
+    return failure_of([&] { launch(4, kernel, {.threads = 1}); });
+  };
+  const auto counters_are = [&](int count) {
+    return std::ranges::count(memory, 0) == 28 && memory[0] == count && memory[8] == count && memory[24] == count;
+  };
+  BOOST_TEST((fault_with({}).empty() && counters_are(2)));
+  BOOST_TEST((fault_with({.used_cores = 2}).empty() && counters_are(4)));
+  memory[16] = 7;
+  BOOST_TEST(mentions(fault_with({}), {"test.cpp", "must start as zeros", "block 1 is 4 and the next is 7"}));
+  BOOST_TEST((fault_with({}, true).empty() && counters_are(2)));
+  BOOST_TEST(mentions(fault_with({.global = 24}), {"gmWorkspace", "needs 128 bytes"}));
+  BOOST_TEST(mentions(fault_with({.local = 24}), {"ubWorkspace", "needs 128 bytes"}));
+  BOOST_TEST(mentions(fault_with({.used_cores = 2, .global = 16}), {"gmWorkspace", "needs 96 bytes"}));
+  BOOST_TEST(fault_with({.used_cores = 2, .local = 16}).empty() == target.is_regbase);
+  BOOST_TEST(mentions(fault_with({.used_cores = -1}), {"usedCores must be"}));
+}
+
 BOOST_AUTO_TEST_CASE(event_ids) {
   const auto fault_with = [](void (*cycle)(TPipe&, bool), bool all_at_once) {
     return fault_of([&](TPipe& pipe) { cycle(pipe, all_at_once); });

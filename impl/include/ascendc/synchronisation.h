@@ -99,8 +99,10 @@ void SyncAll(ULPGATE_SITE) {
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<std::int32_t>& gmWorkspace, const LocalTensor<std::int32_t>& ubWorkspace,
              const std::int32_t usedCores = 0, ULPGATE_SITE) {
-  const ulpgate::signal_memory memory{gmWorkspace.view(), ubWorkspace.view()};
-  ulpgate::wait_for_all_blocks({"SyncAll", site}, &memory, usedCores);
+  ULPGATE_REQUIRE_FEATURE(
+      ulpgate::target.soft_sync != ulpgate::soft_barrier::none || sizeof(std::bool_constant<isAIVOnly>) == 0,
+      "SyncAll with workspaces");
+  ulpgate::wait_for_counters({"SyncAll", site}, {gmWorkspace.view(), ubWorkspace.view()}, usedCores);
 }
 
 template <bool isAIVOnly = true>
