@@ -76,7 +76,8 @@ struct architecture {
   bool masked_pair_sums_are_zero = true;  // Otherwise a fully masked group is not written.
   bool masked_block_sums_are_zero = true;
   bool sum_counts_partials =
-      false;  // ReduceSum adds its repeats' sums in counter mode, and leaves their count as bits.
+      false;                       // ReduceSum adds its repeats' sums in counter mode, and leaves their count as bits.
+  bool widens_short_sums = false;  // A repeat of 16-bit integers has a sum of 32 bits.
   bool reports_extreme_alone = false;  // The two forms of GetReduceRepeatMaxMinSpr.
   bool reports_extreme_with_index = false;
   enum_set<ReduceOrder> reduce_orders{ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_INDEX_VALUE,

@@ -214,6 +214,7 @@ constexpr architecture kirin(int id, const char* product) {
   row.level0_rsqrt_divides = true;
   row.total_reductions = workplace::registers;
   row.sums = sum_order::trees;
+  row.widens_short_sums = true;
   row.reports_extreme_alone = row.reports_extreme_with_index = true;
   row.offer({api::GetReduceRepeatMaxMinSpr}, floats);
   row.brcb_stride_0_is_1 = true;
@@ -264,6 +265,7 @@ constexpr architecture ascend_950(int id = 3510) {
   row.has_bf16_cast = true;
   row.casts = cast_generation::regbase;
   row.sums = sum_order::few_repeats_lane_wise;
+  row.widens_short_sums = true;
   row.masks = mask_style::bits_write;
   row.grouped_calls_write_bits = true;
   row.pipe_leaves = mask_left::reset;
@@ -309,6 +311,7 @@ constexpr architecture ascend_950(int id = 3510) {
   row.offer({api::Fill, api::InitOutput}, {}, reals_and_integers);
   row.offer(atomics, floats | t::bf16 | t::i8 | t::i16 | t::i32);
   row.offer_math_of(math_library::register_based);
+  row.also_offer(api::Sign, call_form::count, t::i64);
   row.offer(high_level, {}, floats);
   row.offer({api::ArithProgression}, {}, floats | t::i16 | t::i32 | t::i64);
   row.offer({api::Broadcast}, {}, up_to_32_bits);

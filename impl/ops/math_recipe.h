@@ -13,6 +13,7 @@ using lane_sequence = lane_values(const lane_values& x);
 struct math_recipe {
   lane_sequence* sequence = nullptr;
   std::optional<RoundMode> rounding;  // In place of a sequence: one instruction that rounds to a whole number.
+  void (*of_integers)(const core& state, const math_call& call) = nullptr;  // lane_values holds only floats.
 
   bool half_in_float = true;  // Half is widened first, and narrowed afterwards.
   RoundMode narrowing = RoundMode::CAST_NONE;

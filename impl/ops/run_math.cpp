@@ -42,6 +42,7 @@ void run_math(const math_call& call) {
                   reads("srcTensor", &call.source, bytes).disjoint(works_in_place ? &call.result : nullptr),
                   writes("srcTensor", changes_source ? &call.source : nullptr, bytes)},
                  [&] {
+                   if (is_integer(type)) return recipe.of_integers(state, call);
                    if (recipe.rounding) {
                      instruction step =
                          state.select({.function = api::Cast, .type = type, .source = type, .mode = *recipe.rounding});

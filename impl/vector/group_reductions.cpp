@@ -32,6 +32,16 @@ void keep_extreme(core& state, const vector_call& call, const strided_lanes& sou
   kept.index = static_cast<std::uint32_t>(repeat * plan.lanes_per_repeat + lane);
 }
 
+// In the result's type, which for a sum of 16-bit integers is wider.
+std::vector<std::byte> widened_repeats(const core& state, const vector_call& call, const strided_lanes& source) {
+  std::vector<std::byte> lanes = gather_repeats(call, source);
+  if (call.kind.type == call.kind.source) return lanes;
+  const std::size_t count = lanes.size() / size_of(call.kind.source);
+  std::vector<std::byte> wide(count * size_of(call.kind.type));
+  state.run(state.select({api::Cast, call.kind.type, call.kind.source}), wide.data(), {{{lanes.data()}}}, count);
+  return wide;
+}
+
 // Each repeat's extreme and its index, in the given order. An index alone takes 32 bits.
 void find_extremes(core& state, const vector_call& call, const strided_lanes& source, ReduceOrder order) {
   const lane_plan& plan = source.plan();
@@ -88,11 +98,12 @@ void reduce_groups(core& state, const vector_call& call, const strided_lanes& so
       state, call.from, pipe_id::vector,
       {reads("src", &call.sources[0].tensor, source), writes("dst", &result, {written, extent}).aligned_to(alignment)},
       [&] {
-        std::vector<std::byte> lanes = gather_repeats(call, source);
+        std::vector<std::byte> lanes = widened_repeats(state, call, source);
         const bool keeps =
             group == lane_grouping::repeat && call.kind.function != api::ReduceSum && keeps_extreme(state, call);
         const std::vector<std::byte> unreduced = keeps ? lanes : std::vector<std::byte>();
-        reduce_trees(state, state.select(call.kind), lanes.data(), plan.repeats * groups_per_repeat, width);
+        reduce_trees(state, state.select({call.kind.function, call.kind.type, call.kind.type}), lanes.data(),
+                     plan.repeats * groups_per_repeat, width);
         if (keeps) keep_extreme(state, call, source, unreduced, lanes.data());
         for_each_group([&](std::int64_t to, std::int64_t from) { std::memcpy(result.data + to, &lanes[from], size); });
       });
@@ -102,7 +113,9 @@ void reduce_groups(core& state, const vector_call& call, const strided_lanes& so
 
 void run_group_reduction(const vector_call& call, lane_grouping group, ReduceOrder order) {
   core& state = core::current(call.from);
-  const lane_plan plan = plan_grouped_lanes(state, call, api::ReduceDataBlock);
+  vector_call of_source = call;  // A wider result does not shorten the repeat.
+  of_source.kind.type = call.kind.source;
+  const lane_plan plan = plan_grouped_lanes(state, of_source, api::ReduceDataBlock);
   const strided_lanes source = reduced_lanes(call, plan);
   const bool has_order = group == lane_grouping::repeat && call.kind.function != api::ReduceSum;
   if (has_order && !state.arch.reduce_orders.has(order))

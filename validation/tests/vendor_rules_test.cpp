@@ -270,6 +270,24 @@ BOOST_AUTO_TEST_CASE(the_types_of_3510) {
     BOOST_TEST((GetReduceRepeatSumSpr<float>() == 16 && static_cast<float>(GetReduceRepeatSumSpr<half>()) == 48));
   });
 }
+
+BOOST_AUTO_TEST_CASE(sums_of_short_integers_and_signs_of_long_ones) {
+  on_core([](TPipe& pipe) {
+    const auto sums = filled<std::int32_t>(pipe, 8, 9);
+    const auto x = tabulated<std::int16_t>(pipe, 256, [](int at) { return at < 128 ? -32768 : 1000; });
+    ReduceRepeat<ReduceType::SUM>(sums, x, 100, 2, 2, 1, 8);
+    BOOST_TEST((sums(0) == -3276800 && sums(1) == 9 && sums(2) == 100000));
+    const auto unsigned_sums = sums.ReinterpretCast<std::uint32_t>();
+    WholeReduceSum<std::uint16_t>(unsigned_sums, x.ReinterpretCast<std::uint16_t>(), 128, 1, 1, 1, 8);
+    BOOST_TEST(unsigned_sums(0) == 128U * 32768);
+
+    const double values[] = {-0x1p63, -1, 0, 0x1p32, 7};
+    const double signs[] = {-1, -1, 0, 1, 7};
+    const auto wide = tabulated<std::int64_t>(pipe, 8, [&](int at) { return values[at % 5]; });
+    Sign(wide, wide, 4);
+    BOOST_TEST(holds(wide, 5, [&](int at) { return signs[at]; }));
+  });
+}
 #endif
 
 BOOST_AUTO_TEST_CASE(a_call_through_a_pointer_names_its_own_line) {

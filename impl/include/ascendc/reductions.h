@@ -44,13 +44,23 @@ void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<T>& src, const
                                ulpgate::lane_grouping::block, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
+template <typename Result, typename Source, typename Mask>
+constexpr bool reduces_repeats(ulpgate::api function) {
+  using ulpgate::dtype;
+  constexpr dtype result = ulpgate::element_type<Result>, source = ulpgate::element_type<Source>;
+  if (result == source) return ulpgate::offers<Source>(function, ulpgate::form_of<Mask>);
+  return function == ulpgate::api::ReduceSum && ulpgate::target.widens_short_sums &&
+         ((source == dtype::i16 && result == dtype::i32) || (source == dtype::u16 && result == dtype::u32));
+}
+
 template <ReduceType reduceType, typename T, typename U = T, bool isSetMask = true, typename Mask>
-void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, const std::int32_t repeatTime,
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask, const std::int32_t repeatTime,
                   const std::int32_t dstRepStride, const std::int32_t srcBlkStride, const std::int32_t srcRepStride,
                   ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, ULPGATE_SITE) {
-  ULPGATE_REQUIRE_THAT(ulpgate::offers<T>(function_of(reduceType), ulpgate::form_of<Mask>), T, "ReduceRepeat of ", "");
+  ULPGATE_REQUIRE_THAT((reduces_repeats<T, U, Mask>(function_of(reduceType))), U, "ReduceRepeat of ",
+                       " into this type");
   ulpgate::run_group_reduction({{"ReduceRepeat", site},
-                                ulpgate::kind_for<T>(function_of(reduceType)),
+                                {function_of(reduceType), ulpgate::element_type<T>, ulpgate::element_type<U>},
                                 ulpgate::by_mask<isSetMask>(mask, repeatTime),
                                 {dst.view(), 1, dstRepStride},
                                 1,
@@ -99,13 +109,14 @@ ULPGATE_GROUP_REDUCTION(BlockReduceMin, ReduceMin, block)
 ULPGATE_EXTREME_OF_REPEATS(WholeReduceMax)
 ULPGATE_EXTREME_OF_REPEATS(WholeReduceMin)
 
-template <typename T, bool isSetMask = true, typename Mask>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask,
+template <typename T, bool isSetMask = true, typename U = T, typename Mask>
+void WholeReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, const Mask& mask,
                     const std::int32_t repeatTime, const std::int32_t dstRepStride, const std::int32_t srcBlkStride,
                     const std::int32_t srcRepStride, ULPGATE_SITE) {
-  ULPGATE_REQUIRE_MASKED(WholeReduceSum, T, Mask);
+  ULPGATE_REQUIRE_THAT((reduces_repeats<U, T, Mask>(ulpgate::api::ReduceSum)), T, "WholeReduceSum of ",
+                       " into this type");
   ulpgate::run_group_reduction({{"WholeReduceSum", site},
-                                ulpgate::kind_for<T>(ulpgate::api::ReduceSum),
+                                {ulpgate::api::ReduceSum, ulpgate::element_type<U>, ulpgate::element_type<T>},
                                 ulpgate::by_mask<isSetMask>(mask, repeatTime),
                                 {dst.view(), 1, dstRepStride},
                                 1,
@@ -114,8 +125,8 @@ void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 }
 ULPGATE_ADDRESSABLE(WholeReduceSum)
 
-template <typename T, bool isSetMask = true>
-void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::int32_t repeatTime,
+template <typename T, bool isSetMask = true, typename U = T>
+void RepeatReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, const std::int32_t repeatTime,
                      const std::int32_t mask, const std::int32_t /*dstBlkStride*/, const std::int32_t srcBlkStride,
                      const std::int32_t dstRepStride, const std::int32_t srcRepStride, ULPGATE_SITE) {
   WholeReduceSum<T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride, site);
