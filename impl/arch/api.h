@@ -40,7 +40,7 @@ namespace ulpgate {
 
 // The rest of the API, which does not depend on the architecture: each group's title and names.
 constexpr const char* common_api[][2] = {
-    {"Tensors", "LocalTensor GlobalTensor LocalMemAllocator ListTensorDesc TensorDesc"},
+    {"Tensors", "LocalTensor GlobalTensor LocalMemAllocator ListTensorDesc TensorDesc ShapeInfo GetShapeSize"},
     {"Buffers", "TPipe TQue TQueBind TBuf GetTPipePtr PopStackBuffer"},
     {"Copies", "DataCopy SetAtomicNone DisableDmaAtomic"},
     {"Registers", "SetVectorMask ResetMask SetMaskCount SetMaskNorm GetCmpMask SetCmpMask SetDeqScale InitSocState"},

@@ -191,6 +191,20 @@ BOOST_AUTO_TEST_CASE(event_ids) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_tensor_carries_its_shape) {
+  const std::uint32_t sizes[9] = {4, 16, 3};
+  on_core([&](TPipe& pipe) {
+    auto local = fresh<float>(pipe, 64);
+    local.SetShapeInfo(ShapeInfo(2, sizes));
+    const ShapeInfo carried = local[8].GetShapeInfo();
+    BOOST_TEST((GetShapeSize(carried) == 64 && carried.originalShape[1] == 16 && carried.dataFormat == DataFormat::ND));
+    GlobalTensor<float> global;
+    global.SetShapeInfo({3, sizes, 1, sizes + 2, DataFormat::NZ});
+    BOOST_TEST((GetShapeSize(global[8].GetShapeInfo()) == 192 && global.GetShapeInfo().originalShape[0] == 3));
+  });
+  ULPGATE_REFUSES("at most 8 dimensions", ShapeInfo(9, sizes));
+}
+
 BOOST_AUTO_TEST_CASE(valid_code) {
   on_core([](TPipe& /*pipe*/) {
     LocalMemAllocator<> memory;

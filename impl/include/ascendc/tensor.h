@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/constants.h"
+#include "ascendc/shape_info.h"
 
 namespace ulpgate {
 
@@ -117,14 +118,18 @@ class LocalTensor {
     if (offset.value < 0 || offset.value > GetSize())
       ulpgate::report_index({"LocalTensor::operator[]", offset.site}, offset.value, GetSize());
     const auto skipped = static_cast<std::uint32_t>(offset.value * sizeof(PrimType));
-    return LocalTensor(
-        {view_.data + skipped, view_.bytes - skipped, view_.capacity - skipped, view_.buffer, view_.position});
+    LocalTensor rest = *this;
+    rest.view_ = {view_.data + skipped, view_.bytes - skipped, view_.capacity - skipped, view_.buffer, view_.position};
+    return rest;
   }
 
   template <typename U>
   LocalTensor<U> ReinterpretCast() const {
     return LocalTensor<U>(view_);
   }
+
+  void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = shapeInfo; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
 
   const ulpgate::local_view& view() const { return view_; }
 
@@ -135,6 +140,7 @@ class LocalTensor {
   }
 
   ulpgate::local_view view_;
+  ShapeInfo shape_;
 };
 
 enum class Hardware : std::uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
@@ -217,8 +223,12 @@ class GlobalTensor {
       rest.view_ = {view_.data + static_cast<std::int64_t>(skipped), moved(view_.first), moved(view_.end),
                     view_.padding, view_.allocation};
     rest.size_ = offset < size_ ? size_ - offset : 0;
+    rest.shape_ = shape_;
     return rest;
   }
+
+  void SetShapeInfo(const ShapeInfo& shapeInfo) { shape_ = shapeInfo; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
 
   const ulpgate::global_view& view() const { return view_; }
 
@@ -236,6 +246,7 @@ class GlobalTensor {
 
   ulpgate::global_view view_;
   std::uint64_t size_ = 0;
+  ShapeInfo shape_;
 };
 
 }  // namespace ULPGATE_ARCH_NAMESPACE
