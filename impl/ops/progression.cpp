@@ -42,7 +42,10 @@ void progress(core& state, const vector_call& call) {
   const T first = *static_cast<const T*>(call.sources[0].scalar);
   const T difference = *static_cast<const T*>(call.sources[1].scalar);
   if (static_cast<float>(difference) < 0) fault(call.from, "diffValue must not be negative");
-  if (shares_mask_register(state)) {
+  // ArithProgression has one source for all libraries that work in memory, and it sets the register itself.
+  const bool sets_masks =
+      call.kind.function == api::ArithProgression ? works_in_memory(state) : shares_mask_register(state);
+  if (sets_masks) {
     // Past its first block, ArithProgression writes whole blocks.
     if (call.kind.function == api::ArithProgression && call.lanes.count > per_block)
       plan = counted_plan(divide_up(call.lanes.count, per_block) * per_block, per_repeat);
@@ -65,8 +68,7 @@ void progress(core& state, const vector_call& call) {
       advance(terms + lane, terms + lane - per_block, per_block);
   }
   local_view tensor = call.result.tensor;
-  if (shares_mask_register(state) && call.kind.function == api::ArithProgression &&
-      call.lanes.count * sizeof(T) <= tensor.bytes)
+  if (sets_masks && call.kind.function == api::ArithProgression && call.lanes.count * sizeof(T) <= tensor.bytes)
     tensor.bytes = tensor.capacity;
   // The scalar unit writes the first block, and the vector pipe waits for it.
   if (shares_mask_register(state) && call.kind.function == api::CreateVecIndex) {

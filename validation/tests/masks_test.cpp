@@ -176,6 +176,9 @@ BOOST_AUTO_TEST_CASE(the_mask_that_other_calls_leave) {
   ULPGATE_LEAVES(by_chip(always, always, in_normal_mode, in_normal_mode), Copy(y, x, mask_21, 1, {}));
   ULPGATE_LEAVES(by_chip(never, never, never, {0x5555'5555'5555'5555, 0x5555'5555'5555'5555}), std::uint64_t count = 0;
                  GatherMask(y, x, 1, false, 0, {1, 1, 8, 0}, count));
+#if __NPU_ARCH__ != 3003
+  ULPGATE_LEAVES(by_chip({0xffff, 0xffff}, {0xffff, 0xffff}, never, never), Arange(y, 0.0F, 1.0F, 74));
+#endif
 #if __NPU_ARCH__ != 3102
   ULPGATE_LEAVES(never, Brcb(y, x, 1, {}));
   ULPGATE_LEAVES(id == 3002 ? always : in_normal_mode, CreateVecIndex(y, 0.0F, mask_21, 1, 1, 8));
