@@ -324,6 +324,7 @@ constexpr architecture ascend_950(int id = 3510) {
 constexpr architecture mc62(int id) {
   architecture row = standing_in(ascend_950(), id, "MC62");
   row.early_precise_div = true;
+  row.sums = sum_order::trees;
   row.withdraw({api::GetReduceRepeatSumSpr});
   row.has_saturation_flags = false;
   row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_ONLY_VALUE};

@@ -134,8 +134,8 @@ std::int64_t work_elements(const core& state, const vector_call& call, const lan
     const std::int64_t repeats = passes_of(call, plan).repeats;
     return sums ? repeats : work_of_extremes(repeats, plan.lanes_per_repeat, with_index);
   }
-  const bool fits_registers = state.arch.sums == sum_order::few_repeats_lane_wise &&
-                              (plan.repeats <= (plan.counted ? 4 : 1) || size_of(call.kind.type) == 8);
+  const bool lane_wise = state.arch.sums == sum_order::few_repeats_lane_wise && plan.counted;
+  const bool fits_registers = plan.repeats <= (lane_wise ? 4 : 1) || size_of(call.kind.type) == 8;
   return sums && !fits_registers ? plan.repeats : 0;
 }
 
