@@ -206,9 +206,8 @@ void run_transposition(const transposition& call) {
     // A single repeat starts one stride in.
     const std::int64_t skipped = (call.repeats == 1 ? list.repeats.pitch : 0) + (size == 1 && high_half ? taken : 0);
     for (int block = 0; block < transposed_blocks; ++block) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): the API gives addresses as integers.
-      auto* start = reinterpret_cast<std::byte*>(
-          addresses[block]);  // NOLINT(performance-no-int-to-ptr): the API passes integers.
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the API passes integers.
+      auto* start = reinterpret_cast<std::byte*>(addresses[block]);
       list.blocks[block] = {start + skipped, static_cast<std::uint32_t>(list.repeats.extent())};
     }
     return list;
