@@ -1,5 +1,6 @@
 #include "impl/core/issue.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace ulpgate {
@@ -55,6 +56,11 @@ bool rows_overlap_in_part(const access& result, const access& operand) {
   return false;
 }
 
+std::string name_of_allocation(const core& state, const global_view& view) {
+  const auto named = std::ranges::find(state.options.names, view.allocation, &named_memory::start);
+  return named == state.options.names.end() ? "" : ", which is " + named->name;
+}
+
 }  // namespace
 
 void report_bad_operand(const core& state, const caller& from, const access& operand) {
@@ -75,7 +81,8 @@ void check_global_operand(const core& state, const caller& from, const access& o
   if (view.first > 0)
     fault(from, "{} is out of bounds: it starts {} bytes before its global memory", operand.role, view.first);
   if (bytes > view.end)
-    fault(from, "{} is out of bounds: the copy ends {} bytes past its global memory", operand.role, bytes - view.end);
+    fault(from, "{} is out of bounds: the copy ends {} bytes past its global memory{}", operand.role, bytes - view.end,
+          name_of_allocation(state, view));
   if (state.trace != nullptr && bytes > view.end - view.padding)
     state.trace->add(padding_access{located(from.site), operand.modifies()});
 }

@@ -36,8 +36,8 @@ std::string remark_on(const queue_buffer& buffer, pipe_pair racing) {
   const char* right = !is_among(vector, racing) ? "TQueBind<VECIN, VECOUT>"
                       : is_among(mte2, racing)  ? "TQue<VECIN>"
                                                 : "TQue<VECOUT>";
-  return fmt::format("; its queue orders only {} and {}, and these two need a {}", name_of(buffer.pipes.source),
-                     name_of(buffer.pipes.target), right);
+  return fmt::format("; its queue orders only {} and {}, where a {} would order these two",
+                     name_of(buffer.pipes.source), name_of(buffer.pipes.target), right);
 }
 
 }  // namespace
@@ -139,7 +139,8 @@ std::optional<pipe_races::race> pipe_races::gravest_race(const issued_call& call
 void pipe_races::report(const issued_call& call, const race& found) {
   const pipe_pair pipes{found.pipe, call.pipe};
   findings_.add(
-      {finding_kind::pipe_race, found.level, call.from, index_of(found.pipe)}, state_.block_index, [&](finding& blank) {
+      {finding_kind::pipe_race, found.level, call.from, index_of(found.pipe), found.earlier.from.site},
+      state_.block_index, [&](finding& blank) {
         const access& operand = *found.operand;
         const caller& earlier = found.earlier.from;
         blank.other = source_of(earlier);

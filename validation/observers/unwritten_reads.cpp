@@ -65,7 +65,9 @@ class unwritten_reads::of_block final : public observer {
     const bool is_new =
         std::ranges::none_of(launch_.reads_, [&](const unwritten_read& each) { return each.from.site == from.site; });
     if ((!substitutes && !is_new) || !holds_poison(bytes)) return;
-    if (is_new) launch_.reads_.push_back({from, state_.block_index, memory_text(state_, operand, bytes)});
+    if (is_new)
+      launch_.reads_.push_back(
+          {from, state_.block_index, memory_text(state_, operand, bytes), operand.global != nullptr});
     if (!substitutes) return;
     replaced_.push_back({&unwritten_of(operand), bytes.first, {bytes.first, bytes.end}});
     for (std::byte* at = bytes.first; at != bytes.end; ++at)

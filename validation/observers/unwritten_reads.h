@@ -16,6 +16,7 @@ struct unwritten_read {
   caller from;
   std::int64_t block;
   std::string memory;  // In words.
+  bool is_global;
 };
 
 // The calls of these lines find unwritten memory filled with `pattern`. All others find the usual poison.

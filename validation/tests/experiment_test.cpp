@@ -124,6 +124,14 @@ BOOST_AUTO_TEST_CASE(every_family_of_data_keeps_to_the_range) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_bool_keeps_to_a_range_with_its_name) {
+  described.inputs = {{.name = "x"}, {.name = "mask", .type = dtype::u8, .is_bool = true}};
+  options.ranges.add("5,9");
+  BOOST_TEST((space().range_of("mask").value().low == 0 && space().range_of("mask").value().high == 1));
+  options.ranges.add("mask=1,7");
+  BOOST_TEST((space().range_of("mask").value().low == 1 && space().range_of("mask").value().high == 1));
+}
+
 BOOST_AUTO_TEST_CASE(a_formula_gets_its_inputs_broadcast) {
   described.inputs = {{.name = "a"}, {.name = "b"}};
   options.add_reference("a + b");

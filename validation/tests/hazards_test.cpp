@@ -67,7 +67,8 @@ BOOST_AUTO_TEST_CASE(the_operators_own_setting_of_automatic_synchronisation_hold
 }
 
 BOOST_AUTO_TEST_CASE(stray_writes) {
-  BOOST_TEST(ends_with(form("overruns_workspace"), 3, {place_of("workspace_[16]"), "32 bytes past"}));
+  BOOST_TEST(ends_with(form("overruns_workspace"), 3,
+                       {place_of("workspace_[16]"), "32 bytes past", "which is the workspace"}));
   BOOST_TEST(ends_with(form("writes_input"), 3, {place_of("DataCopyPad(x_"), "of x, which is an input"}));
   BOOST_TEST(ends_with(form("writes_input_by_pointer"), 3, {"element 0 of x", "bare pointer"}));
 }

@@ -69,7 +69,9 @@ void input_space::resolve_values() {
     } else {
       free_inputs_.push_back(at);
       if (const std::optional<value_range> range = options_.range_for(input.name)) ranges_[input.name] = *range;
-      if (input.is_bool) ranges_[input.name] = {0, 1};
+      // A range without a name is meant for the numbers.
+      const value_range own = options_.ranges.has(input.name) ? ranges_[input.name] : value_range{0, 1};
+      if (input.is_bool) ranges_[input.name] = {std::max(own.low, 0.0), std::min(own.high, 1.0)};
     }
     if (fixed_.contains(input.name) && options_.ranges.has(input.name))
       throw usage_error("--range cannot apply to {}, whose values are given", input.name);

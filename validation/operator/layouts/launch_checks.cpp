@@ -47,7 +47,7 @@ void launch_checks::run(const prepared_launch& launch) {
     finding_list found;
     const kernel_arguments memory = launch.fresh_memory();
     try {
-      launch.run(memory, {.auto_sync = false, .findings = &found, .names = memory.names()});
+      launch.run(memory, {.auto_sync = false, .findings = &found});
     } catch (const kernel_fault&) {  // The launch below reports it.
     }
     doubtful_.merge(found, launch.context);
@@ -57,10 +57,9 @@ void launch_checks::run(const prepared_launch& launch) {
   input_writes writes(memory.read_only(), found);
   unwritten_reads reads(memory.unwritten(), {});
   try {
-    launch.run(memory, {.auto_sync = auto_sync_.is_on || !auto_sync_.is_certain,
-                        .findings = &found,
-                        .names = memory.names(),
-                        .observers = {&writes, &reads}});
+    launch.run(
+        memory,
+        {.auto_sync = auto_sync_.is_on || !auto_sync_.is_certain, .findings = &found, .observers = {&writes, &reads}});
   } catch (const kernel_fault&) {
     findings_.merge(found, launch.context);
     throw;
@@ -104,7 +103,11 @@ void launch_checks::trace_unwritten_reads(const prepared_launch& launch) {
   findings_.add({finding_kind::unwritten_memory, severity::error, read.from}, read.block, [&](finding& found) {
     found.description = fmt::format("{} reads {}, which nothing has written; with other contents there, {}{}",
                                     read.from.name, read.memory, effect, launch.context);
-    found.advice = "write these bytes first, for example with Duplicate, or leave them out of the call's count or mask";
+    found.advice =
+        read.is_global
+            ? "write these bytes first, for example with InitGlobalMemory; an output can have an InitValue in the "
+              "definition"
+            : "write these bytes first, for example with Duplicate, or leave them out of the call's count or mask";
   });
   blamed_.push_back(read.from.site);
   trace_unwritten_reads(launch);

@@ -99,6 +99,7 @@ void launcher::launch(const kernel_arguments& arguments, const tiling_result& ti
                       launch_options options, instruction_trace& seen) {
   const kernel_entry entry = code_.entry_for(tiling.key);
   options.threads = 1;
+  options.names = arguments.names();
   options.trace = &seen;
   options.workspace = arguments.workspace();
   options.ignore_declared_sizes = true;
