@@ -88,6 +88,12 @@ struct access {
   bool is_absent() const { return local == nullptr && global == nullptr; }
   bool modifies() const { return how == use::write || how == use::atomic || how == use::scratch; }
 
+  // Null unless a mask or a stride leaves out bytes. Such an operand can have thousands of ranges.
+  const strided_lanes* lanes_with_gaps() const {
+    const auto* lanes = std::get_if<const strided_lanes*>(&bytes.pattern);
+    return lanes != nullptr && (*lanes)->has_gaps() ? *lanes : nullptr;
+  }
+
   access aligned_to(std::int64_t multiple) const {
     access changed = *this;
     changed.alignment = static_cast<std::uint32_t>(multiple);
@@ -144,9 +150,8 @@ void access::for_each_range(Visit visit) const {
     for (std::int64_t row = 0; row < (*rows)->rows; ++row) add(start() + row * (*rows)->pitch, (*rows)->bytes);
   } else if (const auto* list = std::get_if<const range_list*>(&bytes.pattern)) {
     for (const byte_range& range : (*list)->ranges) add(range.first, range.size());
-  } else if (const auto* strided = std::get_if<const strided_lanes*>(&bytes.pattern);
-             strided != nullptr && !((*strided)->is_contiguous() && (*strided)->plan().is_prefix())) {
-    const strided_lanes& lanes = **strided;
+  } else if (const strided_lanes* strided = lanes_with_gaps()) {
+    const strided_lanes& lanes = *strided;
     for (std::int64_t repeat = 0; repeat < lanes.plan().repeats; ++repeat) {
       for (int block = 0; block < lanes.blocks(); ++block)
         for_each_run(lanes.block(repeat, block), lanes.active_bytes(lanes.plan().mask_of(repeat), block), add);

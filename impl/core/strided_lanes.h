@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
+#include <tuple>
 
 #include "impl/core/calls.h"
 
@@ -18,7 +20,7 @@ struct lane_mask {
   // The bits of `count` lanes, at most 64, that lie in one word.
   std::uint64_t slice(int lane, int count) const { return (words[lane / 64] >> (lane % 64)) & (~0ULL >> (64 - count)); }
   int end() const;  // One past the highest active lane.
-  bool operator==(const lane_mask&) const = default;
+  auto operator<=>(const lane_mask&) const = default;
 };
 
 struct lane_plan {
@@ -32,6 +34,7 @@ struct lane_plan {
   std::int64_t lane_count() const { return repeats == 0 ? 0 : (repeats - 1) * lanes_per_repeat + last.end(); }
   // Whether the active lanes are the first lane_count() ones.
   bool is_prefix() const;
+  auto operator<=>(const lane_plan&) const = default;
 };
 
 lane_plan counted_plan(std::int64_t count, int lanes);
@@ -56,6 +59,7 @@ class strided_lanes {
   std::uint32_t active_bytes(const lane_mask& mask, int index) const;
 
   bool is_contiguous() const { return block_stride_ == 1 && (repeat_stride_ == blocks_ || plan_->repeats <= 1); }
+  bool has_gaps() const { return !is_contiguous() || !plan_->is_prefix(); }
   std::int64_t extent() const;  // Bytes from the start to the end of the furthest active lane.
 
   // Moves `count` repeats between the tensor and adjacent lanes. Gathering gives inactive lanes zero bits.
@@ -63,6 +67,8 @@ class strided_lanes {
   void scatter(std::int64_t first, std::int64_t count, const std::byte* lanes) const;
 
  private:
+  friend class kept_lanes;
+
   template <class Move>
   void for_each_column(std::int64_t first, std::int64_t count, Move move) const;
 
@@ -72,6 +78,28 @@ class strided_lanes {
   int blocks_;
   std::int64_t block_stride_;
   std::int64_t repeat_stride_;
+};
+
+// The same, for after the call. Equal ones cover the same bytes.
+class kept_lanes {
+ public:
+  explicit kept_lanes(const strided_lanes& lanes) : plan_(lanes.plan()), lanes_(lanes) {}
+
+  // It refers to this object.
+  strided_lanes lanes() const {
+    strided_lanes own = lanes_;
+    own.plan_ = &plan_;
+    return own;
+  }
+  bool operator<(const kept_lanes& other) const { return key() < other.key(); }
+
+ private:
+  std::tuple<std::byte*, int, std::int64_t, std::int64_t, const lane_plan&> key() const {
+    return {lanes_.data_, lanes_.lane_bytes_, lanes_.block_stride_, lanes_.repeat_stride_, plan_};
+  }
+
+  lane_plan plan_;
+  strided_lanes lanes_;
 };
 
 }  // namespace ulpgate

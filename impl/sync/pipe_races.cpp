@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "impl/sync/memory_names.h"
 
@@ -127,11 +128,25 @@ std::optional<pipe_races::race> pipe_races::gravest_race(const issued_call& call
       }
     };
     const history& uses = history_of(operand, earlier);
-    if (uses.writes.empty() && (uses.reads.empty() || !operand.modifies())) continue;
-    operand.for_each_range([&](byte_range bytes) {
-      uses.writes.for_each_in(bytes, consider);
-      if (operand.modifies()) uses.reads.for_each_in(bytes, consider);
-    });
+    const auto consider_all = [&](const interval_map<last_use>& known) {
+      // The extent rules out most races, at the cost of one range.
+      bool may_meet = operand.lanes_with_gaps() == nullptr;
+      if (!may_meet)
+        known.for_each_in(operand.extent(),
+                          [&](byte_range, const last_use& last) { may_meet = may_meet || last.when > complete; });
+      if (may_meet && !known.empty())
+        operand.for_each_range([&](byte_range bytes) { known.for_each_in(bytes, consider); });
+    };
+    consider_all(uses.writes);
+    if (operand.modifies()) consider_all(uses.reads);
+    for (auto each = uses.with_gaps.rbegin(); each != uses.with_gaps.rend() && each->last.when > complete; ++each) {
+      if (!each->extent.overlaps(operand.extent()) || (each->last.how == use::read && !operand.modifies())) continue;
+      const strided_lanes lanes = each->lanes.lanes();
+      const local_view tensor{.data = lanes.data()};
+      interval_map<last_use> ranges;
+      reads("", &tensor, lanes).for_each_range([&](byte_range bytes) { ranges.assign(bytes, each->last); });
+      consider_all(ranges);
+    }
   }
   return gravest;
 }
@@ -177,9 +192,24 @@ void pipe_races::remember(const issued_call& call, const access& operand) {
   const last_use current{call.from, clocks_.now(call.pipe), operand.how};
   if (state_.options.auto_sync) last_epochs_of(operand)[index_of(call.pipe)] = current.when;
   history& uses = history_of(operand, call.pipe);
+  if (const strided_lanes* lanes = operand.lanes_with_gaps())
+    return remember_with_gaps(uses, {operand.extent(), kept_lanes(*lanes), current});
   interval_map<last_use>& map = operand.modifies() ? uses.writes : uses.reads;
   operand.for_each_range([&](byte_range bytes) { map.assign(bytes, current); });
   if (uses.reads.size() + uses.writes.size() > 2 * uses.compacted_size + 64) compact(uses, call.pipe);
+}
+
+// Keeps only the last read and the last write of the same lanes, so that a loop leaves no more than one pass does.
+void pipe_races::remember_with_gaps(history& uses, const use_with_gaps& current) {
+  std::vector<use_with_gaps>& all = uses.with_gaps;
+  all.push_back(current);
+  if (all.size() <= 2 * uses.distinct_with_gaps + 16) return;
+  std::set<std::pair<bool, kept_lanes>> later;
+  const auto is_repeated = [&](const use_with_gaps& each) {
+    return !later.emplace(each.last.how == use::read, each.lanes).second;
+  };
+  all.erase(all.begin(), std::remove_if(all.rbegin(), all.rend(), is_repeated).base());
+  uses.distinct_with_gaps = all.size();
 }
 
 // Joins neighbours whose epochs no pipe can tell apart any more, so that a loop over global memory leaves a few ranges

@@ -32,7 +32,15 @@ class pipe_races {
       return when == other.when && how == other.how && from.site == other.from.site;
     }
   };
+  // It is split into ranges only when a later call may race with it.
+  struct use_with_gaps {
+    byte_range extent;
+    kept_lanes lanes;
+    last_use last;
+  };
   struct history {
+    std::vector<use_with_gaps> with_gaps;  // In order.
+    std::size_t distinct_with_gaps = 0;
     interval_map<last_use> reads;
     interval_map<last_use> writes;
     std::size_t compacted_size = 0;
@@ -60,6 +68,7 @@ class pipe_races {
   void report(const issued_call& call, const race& found);
   void check_queue_state(const issued_call& call, const access& operand);
   void remember(const issued_call& call, const access& operand);
+  static void remember_with_gaps(history& uses, const use_with_gaps& current);
   void compact(history& uses, pipe_id pipe);
 
   const core& state_;

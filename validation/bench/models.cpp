@@ -1,4 +1,4 @@
-// The Ascend C API with its checks on. Built once for each of two architectures.
+// The Ascend C API with its checks of each call. Built once for each of two architectures.
 #include <algorithm>
 
 #include "impl/lanes/run_lanes.h"
@@ -21,25 +21,32 @@ position model_cell(const std::string& op) {
   return {"Model", op + " " + name_of(dtype_of<T>()), std::to_string(target.id)};
 }
 
+enum class races : std::uint8_t { ignored, checked };
+
+launch_options options_for(races looked_for) { return {.check_synchronisation = looked_for == races::checked}; }
+
 // call(tensors) handles this many elements.
 template <class T, class Call>
-void add_call(const position& where, int elements, Call call) {
+void add_call(const position& where, int elements, Call call, races looked_for = races::ignored) {
   add(where, [=] {
     double seconds = 0;
-    launch(1, [&] {
-      AscendC::TPipe pipe;
-      const auto tensor_of = [&]<class U>(U, int first) {
-        AscendC::TBuf<> buffer;
-        pipe.InitBuffer(buffer, tile * sizeof(U));
-        std::copy_n(everyday_values().begin() + first, tile, buffer.Get<U>().GetPhyAddr());
-        return buffer.Get<U>();
-      };
-      const tensors<T> t{tensor_of(T{}, 0),  tensor_of(T{}, tile), tensor_of(T{}, 2 * tile),
-                         tensor_of(0.0F, 0), tensor_of(0.0F, 0),   tensor_of(std::uint8_t{}, 0)};
-      seconds = seconds_of([&] {
-        for (int turn = 0; turn < calls_per_trial; ++turn) call(t);
-      });
-    });
+    launch(
+        1,
+        [&] {
+          AscendC::TPipe pipe;
+          const auto tensor_of = [&]<class U>(U, int first) {
+            AscendC::TBuf<> buffer;
+            pipe.InitBuffer(buffer, tile * sizeof(U));
+            std::copy_n(everyday_values().begin() + first, tile, buffer.Get<U>().GetPhyAddr());
+            return buffer.Get<U>();
+          };
+          const tensors<T> t{tensor_of(T{}, 0),  tensor_of(T{}, tile), tensor_of(T{}, 2 * tile),
+                             tensor_of(0.0F, 0), tensor_of(0.0F, 0),   tensor_of(std::uint8_t{}, 0)};
+          seconds = seconds_of([&] {
+            for (int turn = 0; turn < calls_per_trial; ++turn) call(t);
+          });
+        },
+        options_for(looked_for));
     return nanoseconds_each(seconds, calls_per_trial * elements);
   });
 }
@@ -64,8 +71,8 @@ void add_unary(const std::string& op, Call call) {
 
 // A whole launch, with its copies to and from global memory.
 template <class T>
-void add_lerp(const position& where, std::size_t count) {
-  add(where, [count] {
+void add_lerp(const position& where, std::size_t count, races looked_for = races::ignored) {
+  add(where, [count, looked_for] {
     const std::vector<float>& drawn = everyday_values();
     std::vector<global_buffer<T>> t;
     while (t.size() < 4) {
@@ -77,7 +84,7 @@ void add_lerp(const position& where, std::size_t count) {
     const auto kernel = [&] {
       lerp_kernel<T, fused>(t[0].address(), t[1].address(), t[2].address(), t[3].address(), tiling).run();
     };
-    return nanoseconds_each(seconds_of([&] { launch(1, kernel); }), count);
+    return nanoseconds_each(seconds_of([&] { launch(1, kernel, options_for(looked_for)); }), count);
   });
 }
 
@@ -102,6 +109,7 @@ void add_call_forms() {
   const auto add_form = [](const std::string& row, int elements, auto call) {
     add_call<float>({"Add f32", row, std::to_string(target.id)}, elements, call);
     if (!target.is_regbase) return;
+    add_call<float>({"Add f32", row, "With races checked", true}, elements, call, races::checked);
     add_call<float>({"Add f32", row, "Bare lanes", true}, elements, [elements](const auto& t) {
       run_lanes({opcode::add}, t.y.GetPhyAddr(), {{{t.a.GetPhyAddr()}, {t.b.GetPhyAddr()}}}, elements);
     });
@@ -160,6 +168,8 @@ void ULPGATE_ADD_MODELS_OF(__NPU_ARCH__)() {
   const std::string row = "A Lerp launch on " + std::to_string(target.id);
   add_lerp<float>({"Growth", row, "3 million"}, 3'000'001);
   add_lerp<float>({"Growth", row, "30 million", true}, 30'000'010);
+  add_lerp<float>({"Races", row, "Ignored"}, 1 << 16);
+  add_lerp<float>({"Races", row, "Checked", true}, 1 << 16, races::checked);
 }
 
 }  // namespace ulpgate::bench
