@@ -84,7 +84,7 @@ struct core {
 
   // For issue.h alone.
   bool is_observed() const { return !observers.empty(); }
-  void observe_before(const issued_call& call);
+  bool observe_before(const issued_call& call);  // Returns whether the call is to do its work.
   void observe_after(const issued_call& call);
   void observe(const caller& from, const sync_event& event);
 

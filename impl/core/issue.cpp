@@ -100,9 +100,10 @@ void check_overlap(const caller& from, const access& result, const access& opera
   fault(from, "{} and {} overlap in part; they must coincide or be disjoint", result.role, operand.role);
 }
 
-void core::observe_before(const issued_call& call) {
+bool core::observe_before(const issued_call& call) {
   references.resolve(*this);
   for (const auto& each : observers) each->before(call);
+  return std::ranges::none_of(observers, [&](const auto& each) { return each->skips(call); });
 }
 
 void core::observe_after(const issued_call& call) {

@@ -33,8 +33,7 @@ inline void check_operands(const core& state, const issued_call& call) {
 template <class Body>
 void issue(core& state, const issued_call& call, Body body) {
   check_operands(state, call);
-  if (state.is_observed()) state.observe_before(call);
-  body();
+  if (!state.is_observed() || state.observe_before(call)) body();
   if (state.is_observed()) state.observe_after(call);
 }
 

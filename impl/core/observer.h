@@ -74,6 +74,8 @@ class observer {
 
   // The operands have passed their checks. `after` is left out if the call faults.
   virtual void before(const issued_call& call) = 0;
+  // Asked next, but not for a scalar access. If it is true, the call computes and moves nothing. This may throw.
+  virtual bool skips(const issued_call& /*call*/) { return false; }
   virtual void after(const issued_call& /*call*/) {}
   virtual void synchronise(const caller& /*from*/, const sync_event& /*event*/) {}
   virtual void block_ended(bool /*faulted*/) {}

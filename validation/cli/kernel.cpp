@@ -63,6 +63,7 @@ exit_status kernel(const arguments& given) {
   arguments writing = given;
   if (given.out.empty() && fs::is_directory(options.directory) && !is_within(default_report, options.directory))
     writing.out = default_report;
+  if (!writing.out.empty()) options.failures = writing.out / "failures";
   const results measured = measure_operator(options);
   if (!options.has_reference()) return after_saving(measured, judge.limits());
 

@@ -53,6 +53,7 @@ std::optional<std::string> tried_range(const results& failed, operator_options o
   const bool is_named = options.ranges.unnamed().size() != options.ranges.values().size();
   const named_option<value_range> given_ranges = options.ranges;
   options.saves.clear();
+  options.shrinks_failures = false;
   for (int tries = 0; tries < most_tries; ++tries) {
     // Sampled failures lie some way inside the region that fails, the more so with several inputs.
     const double margin = inputs.size() > 1 ? std::pow(4, tries + 1) : std::pow(1.1, tries * tries);

@@ -194,6 +194,11 @@ class command_line {
     add_named(sub, options.tensor_counts, "How many tensors a dynamic or optional parameter has", "NAME=N");
     add_list(sub, "--cores", std::bind_front(&operator_options::add_cores, &options),
              "The core counts that the tiling function sees; the default is the chip's");
+    add_list(sub, "--ranks", std::bind_front(&operator_options::add_rank, &options),
+             "The ranks to generate; the default is those of 1 to 5 that the operator takes");
+    add_list(
+        sub, "--leave-out", std::bind_front(&operator_options::add_left_out, &options),
+        "What the operator is not meant for: nan, infinities, minus-zero, extremes, wide-integers, empty, broadcasts");
     add_named(sub, options.inputs, "Your own values, in place of generated ones", "[INPUT=]FILE");
     add_named(sub, options.goldens, "The exact results for --input", "[OUTPUT=]FILE");
     add_list(sub, "--unscored", appending_to(options.unscored), "Outputs that have no reference, and are left out");

@@ -107,16 +107,19 @@ class allowance_search {
 
   std::vector<double> moved_by(int draw, double size) const { return launch_.evaluate(random_move(draw, size)); }
 
-  // A float sum in sequence is sound, and on some data it loses more than ordinary roundings do. Widens the moves if
-  // its roundings go one way, and returns the ULPs that a result may be off by for its own size.
+  // A float sum in sequence is sound, and on some data it loses more than ordinary roundings do. Widens the moves for
+  // that, and returns the ULPs that a result may be off by for its own size.
   double allow_for_long_sums() {
     const double one_way_ulps = static_cast<double>(launch_.longest_sum) / 2;
     if (type_ != dtype::f32 || one_way_ulps <= ulps_) return ulps_;
     const bool is_one_way = rounds_one_way(launch_);
+    // Roundings that go both ways add up as a random walk. The ordinary allowance covers that up to 2^17 terms.
+    const double walk_ulps = ulps_ * std::sqrt(std::max(static_cast<double>(launch_.longest_sum) * 0x1p-17, 1.0));
     // The subject sums other terms than absorbed_ulps does. The factor of 4 leaves room for that.
-    const double own_ulps = is_one_way ? one_way_ulps : std::min(4 * absorbed_ulps(launch_), one_way_ulps);
+    const double own_ulps =
+        is_one_way ? one_way_ulps : std::min(std::max(4 * absorbed_ulps(launch_), walk_ulps), one_way_ulps);
     if (own_ulps <= ulps_ || !(has_scale_ || joins_inputs())) return ulps_;
-    if (is_one_way) ulps_ = one_way_ulps;
+    ulps_ = is_one_way ? one_way_ulps : walk_ulps;
     return own_ulps;
   }
 

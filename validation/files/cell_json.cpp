@@ -76,6 +76,24 @@ finding finding_from(const json& object) {
           .count = count_field(object, "count")};
 }
 
+json json_of(const coverage& covered) {
+  return {{"ranks", covered.ranks},
+          {"cores", covered.cores},
+          {"most_elements", covered.most_elements},
+          {"broadcasts", covered.has_broadcasts},
+          {"special_values", covered.has_special_values},
+          {"left_out", covered.left_out}};
+}
+
+coverage coverage_from(const json& object) {
+  return {.ranks = list_field(object, "ranks"),
+          .cores = list_field(object, "cores"),
+          .most_elements = count_field(object, "most_elements"),
+          .has_broadcasts = field(object, "broadcasts"),
+          .has_special_values = field(object, "special_values"),
+          .left_out = list_field(object, "left_out")};
+}
+
 }  // namespace
 
 json hex_inputs(const cell& owner, const element& found) {
@@ -219,6 +237,9 @@ json json_of(const operator_record& record) {
   if (record.setup) object["setup"] = json_of(*record.setup);
   if (!record.auto_sync.empty()) object["auto_sync"] = record.auto_sync;
   for (const finding& each : record.findings) object["findings"].push_back(json_of(each));
+  if (record.covered) object["covered"] = json_of(*record.covered);
+  if (const std::optional<failing_case>& found = record.smallest_failure)
+    object["smallest_failure"] = {{"description", found->description}, {"command", found->command}};
   return object;
 }
 
@@ -245,6 +266,9 @@ operator_record record_from(const json& object) {
   record.auto_sync = object.value("auto_sync", "");
   if (object.contains("findings"))
     std::ranges::transform(list_field(object, "findings"), std::back_inserter(record.findings), finding_from);
+  if (object.contains("covered")) record.covered = coverage_from(object["covered"]);
+  if (const auto found = object.find("smallest_failure"); found != object.end())
+    record.smallest_failure = {text_field(*found, "description"), text_field(*found, "command")};
   return record;
 }
 

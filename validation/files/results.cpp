@@ -14,6 +14,10 @@
 
 namespace ulpgate {
 
+void coverage::leave_out(const std::string& what) {
+  if (std::ranges::count(left_out, what) == 0) left_out.push_back(what);
+}
+
 std::string cell_key::text() const {
   return fmt::format("{} {}{}{}", op, dtype, variant == "default" ? "" : fmt::format(" ({})", variant),
                      arch.empty() ? "" : " on " + arch);

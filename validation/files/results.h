@@ -46,6 +46,24 @@ struct operator_setup {
   bool operator==(const operator_setup&) const = default;
 };
 
+// What the launches of an operator have covered, and what they have left out.
+struct coverage {
+  std::set<std::uint64_t> ranks;
+  std::set<std::uint64_t> cores;
+  std::uint64_t most_elements = 0;
+  bool has_broadcasts = false;
+  bool has_special_values = false;
+  std::vector<std::string> left_out;  // Each completes "Not covered: ".
+
+  void leave_out(const std::string& what);
+};
+
+// One launch that fails by itself, made as small as was possible.
+struct failing_case {
+  std::string description;  // Its shapes, its failure and its files.
+  std::string command;      // Runs it alone. Empty if its files were not saved.
+};
+
 // What the launches of a user's operator showed, beside their errors.
 struct operator_record {
   std::string command;      // Measures the cell again.
@@ -66,6 +84,8 @@ struct operator_record {
   std::optional<operator_setup> setup;
   std::vector<finding> findings;  // On synchronisation and memory.
   std::string auto_sync;          // The setting and its source, in words.
+  std::optional<coverage> covered;
+  std::optional<failing_case> smallest_failure;
 };
 
 // A golden file and a C++ reference give the exact values themselves, and a result then has no inputs of its own.

@@ -45,6 +45,17 @@ void add(const cell& one, const objection& found, const std::string& depth, verd
                              .command = reproduce_command(one, found.witness, depth)});
 }
 
+// An operator's smallest failing launch is quicker to repeat than its cell, and no baseline has it.
+void reproduce_by_smallest_launch(const results& run, verdict& result) {
+  for (const cell& one : run.cells) {
+    const std::optional<failing_case>& smallest = one.record.value().smallest_failure;
+    for (failure& each : result.failures) {
+      if (smallest && !smallest->command.empty() && each.key == one.key && !each.against_baseline && !each.is_finding)
+        each.command = smallest->command;
+    }
+  }
+}
+
 void check_launches(const cell& one, bool by_own_criterion, const std::string& depth, verdict& result) {
   const operator_record& record = one.record.value();
   std::vector<std::string> causes{record.fault, record.unsupported};
@@ -104,7 +115,10 @@ verdict gate(const results& run, const contract& limits, const baseline_entries*
     }
   }
   if (baseline != nullptr) check_baseline(run, *baseline, result);
-  if (run.is_of_operator()) name_files(limits, options, result);
+  if (run.is_of_operator()) {
+    name_files(limits, options, result);
+    reproduce_by_smallest_launch(run, result);
+  }
   result.headline = headline_of(run, result, !limits.entries.empty(), baseline != nullptr);
   return result;
 }

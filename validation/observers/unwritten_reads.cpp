@@ -24,6 +24,7 @@ class unwritten_reads::of_block final : public observer {
   }
 
   void before(const issued_call& call) override {
+    ++launch_.calls_seen_;
     for (const access& operand : call.accesses) {
       if (operand.is_absent() || operand.how == use::write || operand.how == use::scratch) continue;
       const interval_set& unwritten = unwritten_of(operand);

@@ -32,6 +32,7 @@ class unwritten_reads final : public launch_observer {
   std::unique_ptr<observer> watch(core& state) override;
   // The first of each line.
   const std::vector<unwritten_read>& reads() const { return reads_; }
+  std::uint64_t calls_seen() const { return calls_seen_; }
 
  private:
   class of_block;
@@ -39,6 +40,7 @@ class unwritten_reads final : public launch_observer {
   interval_set global_;
   substitution substitution_;
   std::vector<unwritten_read> reads_;
+  std::uint64_t calls_seen_ = 0;
 };
 
 }  // namespace ulpgate

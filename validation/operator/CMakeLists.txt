@@ -9,5 +9,5 @@ target_compile_definitions(ulpgate_operator PRIVATE ULPGATE_HEADERS_FROM_BIN="..
 
 # The others never run once per result, and their templates are slow to optimise.
 list(FILTER sources EXCLUDE REGEX
-  "/(element_inputs|input_space|kernel_arguments|length_test|row_runner|tensor_data|unwritten).cpp$")
+  "/(allowances|element_inputs|input_space|kernel_arguments|length_test|row_runner|tensor_data|unwritten).cpp$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

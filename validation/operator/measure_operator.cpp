@@ -44,9 +44,10 @@ bool fits_files(const signature& op, const operator_options& options) {
 }
 
 // Runs in the signature's own process, and returns its cells as JSON.
-std::string measure_to_text(const compiler& tools, const signature& op, const operator_options& options) {
+std::string measure_to_text(const compiler& tools, const signature& op, const operator_options& options,
+                            const std::optional<known_crash>& crash) {
   try {
-    return to_json(results{.cells = measure_signature(tools, op, options)}, true);
+    return to_json(results{.cells = measure_signature(tools, op, options, crash)}, true);
   } catch (const refused_call& refusal) {
     throw usage_error("{}: {}\nGive shapes and attributes that it takes, with --shape, --value and --attr.",
                       op.key.text(), std::string_view(refusal.what()));
@@ -119,6 +120,31 @@ isolation_settings isolation_for(const compiler& tools, const operator_options& 
           .in_this_process = options.debug};
 }
 
+// Each in a process of its own. One that crashes is measured again with more care, for the figures of its other shapes.
+std::vector<cell> measure_apart(const compiler& tools, const std::vector<signature>& signatures,
+                                const operator_options& options) {
+  const isolation_settings settings = isolation_for(tools, options);
+  const std::vector<isolated_result> answers = run_isolated(
+      signatures.size(), settings, [&](std::size_t at) { return measure_to_text(tools, signatures[at], options, {}); });
+  std::vector<cell> cells;
+  for (std::size_t at = 0; at < signatures.size(); ++at) {
+    const isolated_result& first = answers[at];
+    if (first.failure && first.failure != error_kind::kernel_fault) throw_error(*first.failure, first.text);
+    isolated_result last = first;
+    for (const bool may_be_in_host_code : {false, true}) {
+      const auto again = [&](std::size_t) {
+        return measure_to_text(tools, signatures[at], options, known_crash{first.text, may_be_in_host_code});
+      };
+      if (last.failure && !(may_be_in_host_code && last.has_hung)) last = run_isolated(1, settings, again).front();
+    }
+    for (cell& one : last.failure ? std::vector{blank_cell(signatures[at], options)} : results_in(last.text).cells) {
+      if (std::string& fault = one.record.value().fault; first.failure && fault.empty()) fault = first.text;
+      cells.push_back(std::move(one));
+    }
+  }
+  return cells;
+}
+
 // It loads the host code, and the processes of the signatures inherit that.
 results measure_all(const compiler& tools, const operator_options& options) {
   results run{std::string(version), std::string(source_hash), options.full_depth ? "full" : "quick"};
@@ -136,20 +162,7 @@ results measure_all(const compiler& tools, const operator_options& options) {
   if (options.reference_file) shared_builds.emplace_back([&] { cpp_reference(tools, *options.reference_file, {}); });
   parallel_for(shared_builds.size(), options.threads, [&](std::size_t at, unsigned) { shared_builds[at](); });
 
-  const std::vector<isolated_result> answers =
-      run_isolated(signatures.size(), isolation_for(tools, options),
-                   [&](std::size_t at) { return measure_to_text(tools, signatures[at], options); });
-  for (std::size_t at = 0; at < signatures.size(); ++at) {
-    const auto& [failure, text] = answers[at];
-    if (!failure) {
-      std::ranges::move(results_in(text).cells, std::back_inserter(run.cells));
-    } else if (failure == error_kind::kernel_fault) {
-      run.cells.push_back(blank_cell(signatures[at], options));
-      run.cells.back().record.value().fault = text;
-    } else {
-      throw_error(*failure, text);
-    }
-  }
+  run.cells = measure_apart(tools, signatures, options);
   drop_keys_run_by_others(run.cells);
   // One contract and one baseline may then hold many operators, each with many sets of attributes.
   run.filter.ops = distinct(run, &cell_key::op);
@@ -170,11 +183,11 @@ results measure_operator(const operator_options& options) {
     throw usage_error("--golden needs the --input files that it was computed from");
 
   const compiler tools(options);
-  const auto [failure, text] = run_isolated(1, isolation_for(tools, options), [&](std::size_t) {
-                                 return to_json(measure_all(tools, options), true);
-                               }).front();
-  if (failure) throw_error(*failure, text);
-  return results_in(text);
+  const isolated_result answer = run_isolated(1, isolation_for(tools, options), [&](std::size_t) {
+                                   return to_json(measure_all(tools, options), true);
+                                 }).front();
+  if (answer.failure) throw_error(*answer.failure, answer.text);
+  return results_in(answer.text);
 }
 
 }  // namespace ulpgate

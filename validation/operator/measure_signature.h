@@ -1,6 +1,7 @@
 // Runs and scores an operator on one chip, with one combination of types.
 #pragma once
 
+#include "validation/operator/experiment/rehearsed_subject.h"
 #include "validation/operator/layouts/signature.h"
 
 namespace ulpgate {
@@ -9,6 +10,8 @@ namespace ulpgate {
 cell blank_cell(const signature& op, const operator_options& options);
 
 // A cell for each output. Throws refused_call if the operator takes none of the shapes.
-std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options);
+// `crash` is what ended an earlier try, with its process.
+std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options,
+                                    const std::optional<known_crash>& crash);
 
 }  // namespace ulpgate

@@ -55,6 +55,7 @@ std::vector<std::string> launch_notes(const results& run, const std::string& arc
     if (one.key.arch != arch) continue;
     const operator_record& record = one.record.value();
     std::vector<std::string> own = record.notes;
+    if (record.smallest_failure) own.push_back(record.smallest_failure->description);
     if (const std::set<std::uint64_t>& keys = record.keys_never_run; !keys.empty()) {
       const auto last = std::next(keys.begin(), std::min<std::ptrdiff_t>(std::ssize(keys), 20));
       own.push_back(fmt::format("{} never ran: {}{}", counted(keys.size(), "tiling key"),
@@ -81,6 +82,7 @@ std::vector<std::string> highlights(const results& run, const std::string& arch)
         sentences.push_back(fmt::format("{}: {}.", one.key.text(), accuracy_text(one)));
     }
     std::ranges::move(launch_notes(run, arch), std::back_inserter(sentences));
+    std::ranges::move(coverage_lines(run, arch), std::back_inserter(sentences));
     return sentences;
   }
   cell_list defaults;

@@ -23,6 +23,8 @@ std::vector<std::string> highlights(const results& run, const std::string& arch)
 
 // For an operator's results, what the launches showed beyond their errors.
 std::vector<std::string> launch_notes(const results& run, const std::string& arch);
+// What the launches of all of an operator's cells have covered, and what any has left out. `arch` narrows the cells.
+std::vector<std::string> coverage_lines(const results& run, const std::optional<std::string>& arch);
 
 // Empty if there is nothing to draw.
 std::string magnitude_plot(const results& run, const std::string& arch);

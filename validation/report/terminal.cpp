@@ -72,6 +72,7 @@ std::string operator_summary(const results& run) {
   for (const arch_entry& arch : run.archs) {
     for (const std::string& note : launch_notes(run, arch.id)) text += note + "\n";
   }
+  for (const std::string& line : coverage_lines(run, {})) text += line + "\n";
   for (const auto& [op, arch, dtypes, reason] : run.unavailable)
     text += fmt::format("Not measured: {} on {}, since {}.\n", fmt::join(dtypes, ", "), arch, reason);
   return text;

@@ -25,7 +25,7 @@ row_range launch_record::add(launch_inputs inputs) {
   subject_.run(call, {});
   const std::vector<expected_output> expected = plan_.tensors.reference->expected(call);
   if (inputs_.empty()) samples_ = samples_for(expected[0], plan_.rules);
-  const row_range added = samples_.add_launch(call, expected[0], inputs.note);
+  const row_range added = samples_.add_launch(call, expected[0], {inputs.note});
   extents_.resize(added.end, extent_of(call.inputs[0]));
   digest_ += hash_bytes(call.outputs[0].bytes.data(), call.outputs[0].bytes.size(), inputs_.size());
   inputs_.push_back(std::move(inputs));

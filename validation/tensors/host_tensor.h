@@ -12,6 +12,7 @@
 namespace ulpgate {
 
 constexpr std::uint64_t most_tensor_elements = std::uint64_t{1} << 28;
+constexpr std::uint64_t most_sparse_elements = std::uint64_t{1} << 34;  // See sparse.h.
 
 struct host_tensor {
   std::string name;
@@ -24,6 +25,8 @@ struct host_tensor {
 
   std::uint64_t values_per_element() const { return is_complex ? 2 : 1; }
   std::uint64_t elements() const { return element_count(shape.value()); }
+  std::uint64_t element_bytes() const { return values_per_element() * size_of(type); }
+  bool has_all_values() const { return shape && bytes.size() == elements() * element_bytes(); }
   std::uint64_t values() const { return bytes.size() / size_of(type); }
   // The shape by which a file is read. Files have no complex types, so complex values come as a flat list.
   shape_type shape_in_files() const { return is_complex ? shape_type{values()} : shape.value(); }
@@ -31,7 +34,11 @@ struct host_tensor {
   void reshape(const shape_type& extents);
 };
 
+void require_size(const std::string& tensor, const shape_type& shape, std::uint64_t most_elements);
+
 host_tensor flat_tensor(std::string name, dtype type, const std::vector<double>& values);  // They are rounded.
+// Repeats the values as often as the tensor has room for.
+void fill_cyclically(host_tensor& tensor, const std::byte* values, std::size_t count);
 std::vector<double> values_of(const host_tensor& tensor);
 std::vector<std::string> names_of(const std::vector<host_tensor>& tensors);
 
@@ -44,10 +51,15 @@ struct tensor_call {
   std::vector<host_tensor> inputs;
   std::vector<host_tensor> outputs;
   int cores = 1;
-  bool is_part_of_sweep = false;       // One of thousands with a shape like that of earlier calls, on any thread.
+  // Shorter or earlier calls have shown its synchronisation. Such a call may run on any thread.
+  bool skips_checks = false;
   std::vector<device_buffer> buffers;  // The subject's, kept here so that the call's next launch can reuse them.
 
+  // A copy for another launch. Its outputs keep their shapes.
+  tensor_call without_results() const;
   std::string text() const;  // The shapes and cores, for messages.
 };
+
+bool has_empty_input(const tensor_call& call);
 
 }  // namespace ulpgate

@@ -2,13 +2,12 @@
 
 namespace ulpgate {
 
-row_range output_samples::add_launch(const tensor_call& call, const expected_output& expected,
-                                     const std::string& launch) {
+row_range output_samples::add_launch(const tensor_call& call, const expected_output& expected, row_origin origin) {
   const host_tensor& output = call.outputs[position];
   const row_range rows{inputs->size(), inputs->size() + output.values()};
   inputs->add_columns(expected.columns);
   results.insert(results.end(), output.bytes.begin(), output.bytes.end());
-  origins[rows.first] = {launch};
+  origins[rows.first] = std::move(origin);
   launches.push_back(rows);
   return rows;
 }

@@ -18,6 +18,7 @@ struct row_range {
 struct row_origin {
   std::string launch;       // Its shapes and data, or empty for the long launches of an element-wise operator.
   std::uint64_t index = 0;  // Of the first of them, within that launch.
+  std::function<tensor_call()> call;  // Makes the launch's inputs again.
 };
 
 struct varied_results {
@@ -52,8 +53,8 @@ struct output_samples {
   bool exhaustive = false;
   std::optional<full_sweep> every_input;
 
-  // Returns the rows that the launch's results take. `launch` says which one it was, as row_origin does.
-  row_range add_launch(const tensor_call& call, const expected_output& expected, const std::string& launch);
+  // Returns the rows that the launch's results take.
+  row_range add_launch(const tensor_call& call, const expected_output& expected, row_origin origin);
 
   dtype result_type() const { return task.rules.result; }
   std::uint64_t result_bits(std::size_t row) const { return bits_at(result_type(), results.data(), row); }

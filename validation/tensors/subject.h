@@ -5,7 +5,7 @@
 
 #include "impl/core/core.h"
 #include "validation/files/results.h"
-#include "validation/tensors/host_tensor.h"
+#include "validation/tensors/sparse.h"
 
 namespace ulpgate {
 
@@ -41,6 +41,15 @@ struct launch_variation {
   bool is_plain() const { return perturbed == perturbation::none && !nearest_cast_at; }
 };
 
+// What a subject decides from a call's shapes, before it computes anything.
+struct launch_plan {
+  std::uint64_t key = 0;
+  std::uint32_t blocks = 1;
+  std::vector<std::uint32_t> data;  // The tiling data, as words.
+
+  bool operator==(const launch_plan&) const = default;
+};
+
 class tensor_subject {
  public:
   virtual ~tensor_subject() = default;
@@ -49,6 +58,12 @@ class tensor_subject {
 
   // Gives the outputs their shapes and values. Throws refused_call or kernel_fault. Any thread may call it.
   virtual void run(tensor_call& call, const launch_variation& variation) = 0;
+
+  // Far cheaper than a run, and throws as a run does. The inputs need no values, and the outputs get only shapes.
+  virtual launch_plan plan(tensor_call& /*call*/) const { return {}; }
+
+  // Throws as a run does. The outputs get only shapes.
+  virtual sparse_results run_sparsely(tensor_call& /*call*/) { throw refused_call("it cannot run so large a shape"); }
 
   // These two tell what the runs so far have shown.
   virtual const instruction_trace& trace() const = 0;

@@ -1,13 +1,14 @@
 // Shapes, data, references and samplers, on subjects that are functions in this process.
+#include <cmath>
 #include <numeric>
 
 #include "validation/files/names.h"
-#include "validation/operator/experiment/elementwise.h"
 #include "validation/operator/experiment/scoring.h"
 #include "validation/operator/experiment/tensor_data.h"
-#include "validation/operator/experiment/whole_tensors.h"
 #include "validation/operator/layouts/unwritten.h"
 #include "validation/operator/references/reference_set.h"
+#include "validation/operator/sampling/elementwise.h"
+#include "validation/operator/sampling/whole_tensors.h"
 #include "validation/tests/support.h"
 
 namespace ulpgate::test {
@@ -29,6 +30,7 @@ struct function_subject : tensor_subject {
                                 .inputs = {{.name = "x"}},
                                 .outputs = {{.name = "y"}}};
   values_function function;
+  bool is_reduction = false;
   instruction_trace nothing;
 
   const subject_description& description() const override { return described; }
@@ -36,6 +38,10 @@ struct function_subject : tensor_subject {
   void run(tensor_call& call, const launch_variation& /*variation*/) override {
     const std::vector<double> results = function(values_of(call.inputs[0]));
     assign(call.outputs[0], {results.size()}, results);
+  }
+  launch_plan plan(tensor_call& call) const override {
+    call.outputs[0].shape = {is_reduction ? 1 : call.inputs[0].elements()};
+    return {};
   }
 };
 
@@ -63,6 +69,7 @@ struct fake_operator {
 
   cell measured(values_function function) {
     tested.function = std::move(function);
+    tested.is_reduction = options.reference_file.has_value();
     options.limits.max_ulp = 0.5;
     const input_space inputs = space();
     const reference_set exact = references();
@@ -199,7 +206,7 @@ BOOST_AUTO_TEST_CASE(a_sum_that_drops_the_tail_of_one_length_is_found_there) {
   options.add_reference("sum.cpp");
   const auto summing = [](std::size_t faulty_length) {
     return [=](std::vector<double> values) {
-      if (values.size() == faulty_length) values.pop_back();
+      if (values.size() == faulty_length && !values.empty()) values.pop_back();
       return std::vector{std::accumulate(values.begin(), values.end(), 0.0)};
     };
   };
@@ -207,6 +214,39 @@ BOOST_AUTO_TEST_CASE(a_sum_that_drops_the_tail_of_one_length_is_found_there) {
   const cell one = measured(summing(65));
   BOOST_TEST((!one.record.value().objections.empty() && !one.has_formula()));
   BOOST_TEST(mentions(one.measured.worst.value().note, {"at index 0 with --shape 65 "}));
+}
+
+BOOST_AUTO_TEST_CASE(a_sum_gets_special_values_at_each_end_and_nothing_at_all) {
+  options.add_reference("sum.cpp");
+  const auto dropping = [](auto is_dropped) {
+    return [=](std::vector<double> values) {
+      if (!values.empty() && is_dropped(values.back())) values.pop_back();
+      return std::vector{std::accumulate(values.begin(), values.end(), 0.0)};
+    };
+  };
+  const auto first_objection = [&](const values_function& function) {
+    const std::vector<objection> found = measured(function).record.value().objections;
+    return found.empty() ? "none" : found[0].input;
+  };
+  const auto is_nan = [](double value) { return std::isnan(value); };
+  BOOST_TEST(mentions(first_objection(dropping(is_nan)), {"with nan at index 1030 of x", "--leave-out nan"}));
+  BOOST_TEST(
+      mentions(first_objection(dropping([](double value) { return value == -HUGE_VAL; })), {"--leave-out infinities"}));
+  const auto starting_wrong = [](const std::vector<double>& values) {
+    return std::vector{values.empty() ? 1 : std::accumulate(values.begin(), values.end(), 0.0)};
+  };
+  BOOST_TEST(mentions(first_objection(starting_wrong), {"--shape 0 ", "--leave-out empty"}));
+  options.add_left_out("nan");
+  BOOST_TEST(first_objection(dropping(is_nan)) == "none");
+}
+
+BOOST_AUTO_TEST_CASE(a_tail_that_loses_a_nan_is_found) {
+  options.add_reference("x");
+  const auto zeroing_in_tail = [](std::vector<double> values) {
+    if (values.size() % 8 != 0 && std::isnan(values.back())) values.back() = 0;
+    return values;
+  };
+  BOOST_TEST(mentions(measured(zeroing_in_tail).record.value().objections.at(0).input, {"x = nan"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_length_that_is_refused_is_a_note_unless_the_user_asked_for_it) {

@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(the_newer_style_gets_every_input_and_leaves_its_directory_a
               measured[0].measured.max_ulp() < 0.501));
   const operator_record& record = measured[1].record.value();
   BOOST_TEST(
-      (record.keys_run == std::set<std::uint64_t>{0, 1} && record.keys_never_run.empty() && record.most_blocks == 40));
+      (record.keys_run == std::set<std::uint64_t>{0, 1} && record.keys_never_run.empty() && record.most_blocks == 48));
   BOOST_TEST((measured[1].measured.max_ulp() < 3 && record.spread.value()[0] > measured[1].measured.max_ulp()));
   BOOST_TEST(mentions(read("ulpgate-report/2201.md"), {"device estimate"}));
   BOOST_TEST(ends_with(shell("cd silu && ulpgate kernel . --reference x --dtype f16 --arch 2201"), 1, {"FAIL"}));
@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(bad_usage_names_its_cause) {
       {"add_scaled --reference x+w --dtype f32", "unknown name 'w'"},
       {"add_scaled --reference x --attr beta=1", "the operator's names: alpha"},
       {"add_scaled --reference x --dtype f32 --range 2,1", "LOW at most HIGH"},
-      {"add_scaled --reference x --dtype f32 --shape 100000x100000", "the limit is"},
+      {"add_scaled --reference x --dtype f32 --shape 100000x200000", "the limit is"},
       {"rms_norm --reference lost.cpp", "no such file"}};
   for (const auto& [arguments, cause] : cases) BOOST_TEST(ends_with(kernel(arguments), 2, {cause}));
 }

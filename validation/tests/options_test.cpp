@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(values_are_parsed_as_they_are_added) {
   BOOST_TEST(cores == std::vector{7});
 
   BOOST_TEST(mentions(failure_of([&] { shapes.add("8x"); }), {"--shape must be sizes"}));
-  BOOST_TEST(mentions(failure_of([&] { shapes.add("8x0"); }), {"at least one element"}));
+  BOOST_TEST(mentions(failure_of([&] { shapes.add("8x4294967296"); }), {"the limit is 17,179,869,184"}));
   BOOST_TEST(mentions(failure_of([&] { values.add("n=one"); }), {"--value n: 'one' is not a number"}));
   BOOST_TEST(mentions(failure_of([&] { ranges.add("2,1"); }), {"LOW at most HIGH"}));
   BOOST_TEST(mentions(failure_of([&] { add_cores("1.5"); }), {"not a whole number from 1 to 1024"}));

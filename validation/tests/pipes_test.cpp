@@ -2,6 +2,7 @@
 // Compiled for 2201, whose queues use flags, and for 3510, whose queues use mutexes.
 #include <malloc.h>
 
+#include "validation/sweep/random.h"
 #include "validation/tests/sync_support.h"
 
 namespace ulpgate::test {
@@ -267,6 +268,24 @@ BOOST_AUTO_TEST_CASE(doubtful_uses_are_warnings) {
            },
            {.findings = &found});
     BOOST_TEST(found.sorted().size() == (waits ? 0 : 1));
+  }
+}
+
+// Enough calls that the checker drops those that repeat.
+BOOST_AUTO_TEST_CASE(a_copy_races_with_masked_writes_only_if_one_has_a_lane_in_its_block) {
+  random_stream random(5);
+  for (int turn = 0; turn < 200; ++turn) {
+    std::array<std::uint64_t, 3> masks{};
+    for (std::uint64_t& mask : masks) mask = 1ULL << random.below(56) | 1ULL << random.below(56) | 1ULL << 63;
+    const std::uint64_t block = random.below(7);
+    const auto found = findings_of(automatic, [&](rig& k) {
+      for (std::size_t call = 0; call < 100; ++call) {
+        const std::uint64_t mask[] = {masks[call == 0 ? 0 : 1 + call % 2], 0};
+        Duplicate(k.a, 1, mask, 1, 1, 8);
+      }
+      DataCopy(k.y, k.a[8 * block], 8);
+    });
+    BOOST_TEST(found.size() == (((masks[0] | masks[1] | masks[2]) >> (8 * block) & 0xff) != 0 ? 1 : 0));
   }
 }
 

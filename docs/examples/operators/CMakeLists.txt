@@ -1,6 +1,6 @@
 # `ulpgate kernel` builds these operators, and those of the tests. These targets only show them to clang-tidy.
 foreach(header ascendc/host_api/tiling/template_argument register/op_def_registry register/tilingdata_base
-    tiling/platform/platform_ascendc util/math_util)
+    log/log tiling/platform/platform_ascendc util/math_util)
   file(CONFIGURE OUTPUT stand_ins/${header}.h CONTENT "")
 endforeach()
 file(CONFIGURE OUTPUT stand_ins/op_host.h CONTENT "#include \"prelude/host.h\"\n")

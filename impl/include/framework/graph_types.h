@@ -11,6 +11,11 @@
 
 #include "framework/data_types.h"
 
+namespace ulpgate {
+// Host code reads an axis that the shape does not have. On a device that gives no error, and neither does this.
+void note_missing_axis();
+}  // namespace ulpgate
+
 namespace ge {
 
 using graphStatus = std::uint32_t;
@@ -107,7 +112,10 @@ class Shape {
 
   std::size_t GetDimNum() const { return rank_; }
   void SetDimNum(std::size_t rank) { rank_ = rank < kMaxDimNum ? rank : kMaxDimNum; }
-  std::int64_t GetDim(std::size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
+  std::int64_t GetDim(std::size_t axis) const {
+    if (axis >= rank_) ulpgate::note_missing_axis();
+    return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue;
+  }
   void SetDim(std::size_t axis, std::int64_t dim) {
     if (axis >= kMaxDimNum) return;
     dims_[axis] = dim;
@@ -117,7 +125,10 @@ class Shape {
     SetDim(rank_, dim);
     return *this;
   }
-  const std::int64_t& operator[](std::size_t axis) const { return dims_[axis]; }
+  const std::int64_t& operator[](std::size_t axis) const {
+    if (axis >= rank_) ulpgate::note_missing_axis();
+    return dims_[axis];
+  }
   std::int64_t& operator[](std::size_t axis) { return dims_[axis]; }
   bool IsScalar() const { return rank_ == 0; }
   void SetScalar() { rank_ = 0; }

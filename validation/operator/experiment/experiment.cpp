@@ -20,6 +20,13 @@ constexpr std::size_t most_noted_refusals = 3;
 experiment::experiment(tensor_subject& code, const input_space& inputs, const tensor_reference& exact,
                        const operator_options& given)
     : tested(code), space(inputs), reference(exact), options(given), notes(code.description().notes) {
+  covered.leave_out(space.has_open_shapes() ? "larger shapes" : "other shapes");
+  for (const special_kind kind : options.left_out) {
+    if (row_of(kind).is_value && reference.is_elementwise())
+      throw usage_error("--leave-out {}: a formula gives every value a meaning; narrow the inputs with --range",
+                        row_of(kind).name);
+    covered.leave_out(fmt::format("{}, as asked", row_of(kind).name));
+  }
   for (const host_tensor& input : tested.description().inputs) {
     if (const std::optional<value_range> range = space.range_of(input.name); range && !input.is_bool)
       notes.push_back(fmt::format("{} was tried only from {} to {}", input.name, range->low, range->high));
@@ -28,13 +35,41 @@ experiment::experiment(tensor_subject& code, const input_space& inputs, const te
   for (const std::string& name : options.unscored) notes.push_back(fmt::format("the output {} was not scored", name));
 }
 
+void experiment::cover(const tensor_call& call) {
+  const host_tensor& largest =
+      *std::ranges::max_element(call.inputs.empty() ? call.outputs : call.inputs, {}, &host_tensor::elements);
+  covered.ranks.insert(largest.shape.value().size());
+  covered.cores.insert(call.cores);
+  covered.most_elements = std::max(covered.most_elements, largest.elements());
+  for (const host_tensor& input : call.inputs)
+    covered.has_broadcasts = covered.has_broadcasts ||
+                             (reference.is_elementwise() && input.elements() < largest.elements() && !input.is_scalar);
+}
+
+void experiment::add_fault(const tensor_call& call, const kernel_fault& fault) {
+  if (!first_fault) first_fault = {fault.what(), call.without_results()};
+  faulted_shapes_.insert(call.text());
+}
+
+void experiment::run(tensor_call& call, const launch_variation& variation) {
+  try {
+    tested.run(call, variation);
+    cover(call);
+  } catch (const kernel_fault& fault) {
+    add_fault(call, fault);
+    throw;
+  }
+}
+
 bool experiment::try_to_run(tensor_call& call) {
   try {
-    tested.run(call, {});
+    run(call, {});
     return true;
+  } catch (const kernel_fault&) {
+    return false;
   } catch (const refused_call& refusal) {
-    if (!space.has_open_shapes()) throw;  // The user asked for these.
-    if (++refusals_ <= most_noted_refusals) notes.emplace_back(refusal.what());
+    if (!space.has_open_shapes() && !has_empty_input(call)) throw;  // The user asked for these.
+    refusals.emplace_back(refusal.what());
     return false;
   }
 }
@@ -43,6 +78,12 @@ output_samples experiment::samples_for(const expected_output& expected, std::spa
   const dtype result = tested.description().outputs[expected.position].type;
   return ulpgate::samples_for(expected,
                               rules_for(inputs, result, {.flush = options.flush, .saturate = options.saturate}));
+}
+
+output_samples experiment::samples_for(const expected_output& expected, const tensor_call& call) const {
+  std::vector<dtype> types;
+  for (const host_tensor& input : call.inputs) types.push_back(input.type);
+  return samples_for(expected, types);
 }
 
 cell_key experiment::key_of(std::size_t output) const {
@@ -91,14 +132,19 @@ void experiment::add_to_digest(std::span<const std::byte> values) {
 
 void experiment::describe(operator_record& record) const {
   record.notes = notes;
-  if (refusals_ > most_noted_refusals)
-    record.notes.push_back(
-        fmt::format("{} refused too", counted(refusals_ - most_noted_refusals, "other shape") +
-                                          (refusals_ - most_noted_refusals == 1 ? " was" : " were")));
+  const std::size_t noted = std::min(refusals.size(), most_noted_refusals);
+  std::ranges::copy(std::span(refusals).first(noted), std::back_inserter(record.notes));
+  if (const std::size_t rest = refusals.size() - noted; rest != 0)
+    record.notes.push_back(fmt::format("{} {} refused too", counted(rest, "other shape"), rest == 1 ? "was" : "were"));
   for (const narrowing_cast& cast : tested.trace().narrowing_casts) {
     if (!is_directed(cast)) record.notes.push_back(text_of(cast) + " rounds ties away from zero, and not to even");
   }
+  if (first_fault) record.fault = first_fault->message;
+  if (faulted_shapes_.size() > 1)
+    record.notes.push_back(
+        fmt::format("{} faulted, and only the first is shown", counted(faulted_shapes_.size(), "shape")));
   tested.add_findings(record);
+  record.covered = covered;
   operator_setup& setup = record.setup.emplace(operator_setup{options.deciding(), inputs_digest_});
   if (options.cores.empty()) setup.options.push_back(fmt::format("--cores {}", tested.description().cores));
   if (const std::optional<std::string> fingerprint = reference.fingerprint()) setup.options.push_back(*fingerprint);

@@ -9,6 +9,11 @@
 
 namespace ulpgate {
 
+struct faulted_call {
+  std::string message;
+  tensor_call call;
+};
+
 class experiment {
  public:
   // All four must outlive it.
@@ -20,10 +25,18 @@ class experiment {
   const tensor_reference& reference;
   const operator_options& options;
   std::vector<std::string> notes;
+  coverage covered;
+  std::optional<faulted_call> first_fault;
+  std::vector<std::string> refusals;
 
-  // Runs it, or notes that the subject refuses it and returns false.
+  // Records a fault, and throws it on.
+  void run(tensor_call& call, const launch_variation& variation);
+  void add_fault(const tensor_call& call, const kernel_fault& fault);
+  // Returns false if the subject refuses it or faults. Both are recorded, so that other shapes can still be scored.
   bool try_to_run(tensor_call& call);
 
+  // With no rows yet, for an output that is computed from all the call's inputs.
+  output_samples samples_for(const expected_output& expected, const tensor_call& call) const;
   // With no rows yet. The types of the `inputs` that the output is computed from decide whether an integer wraps.
   output_samples samples_for(const expected_output& expected, std::span<const dtype> inputs) const;
 
@@ -36,11 +49,13 @@ class experiment {
   std::vector<launch_variation> variations() const;
   void describe(operator_record& record) const;
 
+  void cover(const tensor_call& call);
+
   // For inputs that do not depend on the kernel's results.
   void add_to_digest(std::span<const std::byte> values);
 
  private:
-  std::size_t refusals_ = 0;
+  std::set<std::string> faulted_shapes_;
   std::uint64_t inputs_digest_ = 0;
 };
 

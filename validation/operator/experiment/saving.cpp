@@ -19,6 +19,12 @@ void refuse_to_overwrite_inputs(const std::string& saved, const operator_options
 
 }  // namespace
 
+output_file file_of(const host_tensor& tensor, const std::filesystem::path& path) {
+  const shape_type shape = tensor.is_complex ? shape_type{tensor.elements(), 2} : tensor.shape.value();
+  return {path, header_for(path, tensor.type, shape)
+                    .append(reinterpret_cast<const char*>(tensor.bytes.data()), tensor.bytes.size())};
+}
+
 void save_outputs(experiment& trial) {
   constexpr std::uint64_t open_length = 4097;
   const std::vector<std::string> names = names_of(trial.tested.description().outputs);
@@ -33,9 +39,7 @@ void save_outputs(experiment& trial) {
     const std::optional<std::string> file = trial.options.saves.one_for(output.name);
     if (!file) continue;
     refuse_to_overwrite_inputs(*file, trial.options);
-    const shape_type shape = output.is_complex ? shape_type{output.elements(), 2} : output.shape.value();
-    files.push_back({*file, header_for(*file, output.type, shape)
-                                .append(reinterpret_cast<const char*>(output.bytes.data()), output.bytes.size())});
+    files.push_back(file_of(output, *file));
   }
   replace_files(files);
 }

@@ -49,10 +49,7 @@ class output_scorer {
     record().criterion = criterion_.own_text();
     if (std::ranges::any_of(criterion_.own, &limit::uses_stepwise_rule) && !is_integer(cell_.result))
       record().criterion += fmt::format(", for arithmetic in {}", name_of(trial_.working().for_result(cell_.result)));
-    for (const limit& each : criterion_.own)
-      std::ranges::move(objections_to(cell_, each), std::back_inserter(record().objections));
-    if (const std::optional<objection> found = criterion_.by_standard ? objection_by_standard(0) : std::nullopt)
-      record().objections.push_back(*found);
+    record().objections = objections_by(criterion_.own);
     if (reports_mixed_ && record().unwritten.empty()) {
       const std::optional<objection> found = objection_by_standard(standards_.size() - 1);
       record().mixed_tolerance = found ? "does not hold: " + found->cause : "holds";
@@ -60,8 +57,21 @@ class output_scorer {
     return std::move(cell_);
   }
 
+  std::vector<objection> judge() && {
+    measure();
+    return objections_by(criterion_.limits());
+  }
+
  private:
   operator_record& record() { return cell_.record.value(); }
+
+  std::vector<objection> objections_by(const std::vector<limit>& limits) const {
+    std::vector<objection> all;
+    for (const limit& each : limits) std::ranges::move(objections_to(cell_, each), std::back_inserter(all));
+    if (const std::optional<objection> found = criterion_.by_standard ? objection_by_standard(0) : std::nullopt)
+      all.push_back(*found);
+    return all;
+  }
 
   cell described(const operator_record& record) const {
     const scoring_rules& rules = task_.rules;
@@ -160,6 +170,10 @@ class output_scorer {
 
 cell score_output(const experiment& trial, const output_samples& samples, const operator_record& record) {
   return output_scorer(trial, samples, record).run();
+}
+
+std::vector<objection> objections_in(const experiment& trial, const output_samples& samples) {
+  return output_scorer(trial, samples, {}).judge();
 }
 
 }  // namespace ulpgate

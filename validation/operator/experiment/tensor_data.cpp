@@ -58,4 +58,31 @@ std::string draw_inputs(const experiment& trial, tensor_call& call, std::size_t 
   return fmt::format(" on {}", is_offset ? offset_family : name_of(family_of_draw(draw)));
 }
 
+std::string draw_quickly(const experiment& trial, tensor_call& call) {
+  constexpr std::uint64_t pool_length = 1 << 12;
+  tensor_call pools{.inputs = trial.tested.description().inputs};
+  for (const std::size_t at : trial.space.free_inputs())
+    pools.inputs[at].reshape({std::min(call.inputs[at].elements(), pool_length)});
+  std::string family = draw_inputs(trial, pools, 0);
+  for (const std::size_t at : trial.space.free_inputs()) {
+    host_tensor& input = call.inputs[at];
+    const host_tensor& pool = pools.inputs[at];
+    std::ranges::copy(pool.bytes, input.bytes.begin());
+    random_stream random(at);
+    const value_range range = trial.space.range_of(input.name).value_or(value_range{});
+    // In a long float sum, equal terms would round alike, and their errors would not average out.
+    const std::uint64_t varied_bits = input.type == dtype::f32 ? 0xffff : 0;
+    const bool is_symmetric = !is_integer(input.type) && range.low == -range.high;
+    const std::uint64_t flipped_bits = varied_bits | (is_symmetric ? top_bit(input.type) : 0);
+    for (std::size_t index = pool.values(), end = input.values(); index < end; ++index) {
+      const std::uint64_t noise = random.bits();
+      const std::uint64_t bits = bits_at(input.type, pool.bytes.data(), (noise >> 32) % pool_length);
+      const std::uint64_t varied = bits ^ (noise & flipped_bits);
+      const bool fits = varied_bits == 0 || range.contains(std::bit_cast<float>(static_cast<std::uint32_t>(varied)));
+      set_bits_at(input.type, input.bytes.data(), index, fits ? varied : bits);
+    }
+  }
+  return family;
+}
+
 }  // namespace ulpgate

@@ -15,4 +15,7 @@ bool is_everyday(const experiment& trial, std::size_t draw);
 // Fills the free inputs. Returns the kind of data as " on ...", or nothing if all inputs are fixed.
 std::string draw_inputs(const experiment& trial, tensor_call& call, std::size_t draw);
 
+// Everyday values, far more quickly: a long tensor varies those of a short one. Returns the same.
+std::string draw_quickly(const experiment& trial, tensor_call& call);
+
 }  // namespace ulpgate

@@ -41,9 +41,8 @@ byte_range range_at(std::uint8_t* place, std::size_t bytes) {
   return {reinterpret_cast<std::byte*>(place), reinterpret_cast<std::byte*>(place) + bytes};
 }
 
-std::int64_t element_bytes_of(const host_tensor& tensor) {
-  return static_cast<std::int64_t>(size_of(tensor.type) * tensor.values_per_element());
-}
+std::int64_t element_bytes_of(const host_tensor& tensor) { return static_cast<std::int64_t>(tensor.element_bytes()); }
+std::size_t bytes_of(const host_tensor& tensor) { return tensor.elements() * tensor.element_bytes(); }
 
 std::string first_change(const host_tensor& tensor, std::uint8_t* place) {
   if (tensor.bytes.empty() || std::memcmp(tensor.bytes.data(), place, tensor.bytes.size()) == 0) return "";
@@ -55,9 +54,9 @@ std::string first_change(const host_tensor& tensor, std::uint8_t* place) {
 }  // namespace
 
 kernel_arguments::kernel_arguments(const signature& op, tensor_call& call, const tiling_result& tiling,
-                                   std::uint16_t pattern)
-    : call_(call), spare_bytes_(op.arch->spare_global_bytes) {
-  for (const host_tensor& input : call.inputs) inputs_.push_back(copy_of(input.bytes.data(), input.bytes.size()));
+                                   std::uint16_t pattern, backing backed)
+    : call_(call), backed_(backed), spare_bytes_(op.arch->spare_global_bytes) {
+  for (const host_tensor& input : call.inputs) inputs_.push_back(place_input(input));
   for_each_tensor(op.outputs, call.outputs, [&](const parameter& declared, const host_tensor& output) {
     outputs_.push_back(place_output(declared, output, pattern));
   });
@@ -69,8 +68,8 @@ kernel_arguments::kernel_arguments(const signature& op, tensor_call& call, const
   // The size includes the system's part, which lies before the address that the kernel gets. A smaller size cannot.
   const std::size_t system = op.arch->system_workspace_bytes;
   const std::size_t bytes = tiling.workspace_bytes >= system ? tiling.workspace_bytes - system : tiling.workspace_bytes;
-  workspace_ = allocate(bytes);
-  fill(workspace_, dtype::u16, (bytes + 1) / 2, pattern);
+  workspace_ = place({.type = dtype::u16, .shape = shape_type{(bytes + 1) / 2}},
+                     [&](std::uint8_t* first, element_span window) { fill(first, dtype::u16, window.count, pattern); });
   unwritten_.push_back(range_at(workspace_, bytes));
   names_.push_back({"the workspace", workspace_});
   for (std::size_t at = 0; at < inputs_.size(); ++at)
@@ -96,18 +95,47 @@ std::uint8_t* kernel_arguments::copy_of(const void* data, std::size_t bytes) {
   return place;
 }
 
+std::uint8_t* kernel_arguments::place(const host_tensor& tensor,
+                                      const std::function<void(std::uint8_t*, element_span)>& fill) {
+  std::uint8_t* start = allocate(bytes_of(tensor));
+  if (tensor.elements() == 0) return start;
+  if (backed_ == backing::whole) {
+    fill(start, {0, tensor.elements()});
+    return start;
+  }
+  outside_windows_.assign(range_at(start, bytes_of(tensor)), {});
+  for (const element_span window : windows_of(tensor.elements())) {
+    std::uint8_t* first = start + window.first * tensor.element_bytes();
+    fill(first, window);
+    outside_windows_.erase(range_at(first, window.count * tensor.element_bytes()));
+  }
+  return start;
+}
+
+std::uint8_t* kernel_arguments::place_input(const host_tensor& input) {
+  return place(input, [&](std::uint8_t* first, element_span window) {
+    const std::size_t bytes = window.count * input.element_bytes();
+    std::memcpy(first, backed_ == backing::whole ? input.bytes.data() : part_of_input(input, window).bytes.data(),
+                bytes);
+  });
+}
+
 std::uint8_t* kernel_arguments::place_output(const parameter& declared, const host_tensor& output,
                                              std::uint16_t pattern) {
   // An output with an input's name is that input.
   const auto input = std::ranges::find(call_.inputs, output.name, &host_tensor::name);
-  if (input != call_.inputs.end() && input->bytes.size() == output.bytes.size())
-    return inputs_[input - call_.inputs.begin()];
-  std::uint8_t* place = allocate(output.bytes.size());
+  if (input != call_.inputs.end() && bytes_of(*input) == bytes_of(output)) return inputs_[input - call_.inputs.begin()];
   const std::optional<double>& initial = declared.definition->initial_value;
-  fill(place, output.type, output.values(),
-       initial ? encode(output.type, *initial) : filled_value(output.type, pattern));
-  if (!initial) unwritten_.push_back(range_at(place, output.bytes.size()));
-  return place;
+  const std::uint64_t bits = initial ? encode(output.type, *initial) : filled_value(output.type, pattern);
+  std::uint8_t* start = place(output, [&](std::uint8_t* first, element_span window) {
+    fill(first, output.type, window.count * output.values_per_element(), bits);
+  });
+  if (!initial) unwritten_.push_back(range_at(start, bytes_of(output)));
+  return start;
+}
+
+byte_range kernel_arguments::output_range(std::size_t output) const {
+  return range_at(outputs_[output], bytes_of(call_.outputs[output]));
 }
 
 void kernel_arguments::add_addresses(const std::vector<parameter>& parameters, std::span<const host_tensor> tensors,

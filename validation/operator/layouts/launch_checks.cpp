@@ -11,8 +11,11 @@ namespace {
 
 constexpr int checked_launches_per_shape = 8;
 
-// Longer launches are run again only for a line that has not been traced. Padding is at its most in short ones.
-constexpr std::uint64_t longest_always_traced = 1 << 16;
+constexpr std::uint64_t most_calls_of_long_launches = 1 << 20;
+
+bool is_long(const tensor_call& call) {
+  return std::ranges::any_of(call.inputs, [](const host_tensor& input) { return input.values() > 1 << 16; });
+}
 
 // The poison is a NaN and a large positive integer. These are far below and far above ordinary numbers in every type,
 // with the opposite of the poison's low bits in the first, and zero.
@@ -40,7 +43,10 @@ std::string effect_of_any_contents(const std::vector<call_site>& sites, const la
 
 }  // namespace
 
-bool launch_checks::wants(const tensor_call& call) { return launches_[call.text()]++ < checked_launches_per_shape; }
+bool launch_checks::wants(const tensor_call& call, std::uint64_t key) {
+  if (is_long(call) && calls_of_long_launches_[key] > most_calls_of_long_launches) return false;
+  return launches_[call.text()]++ < checked_launches_per_shape;
+}
 
 void launch_checks::run(const prepared_launch& launch) {
   if (!auto_sync_.is_certain) {
@@ -65,6 +71,7 @@ void launch_checks::run(const prepared_launch& launch) {
     throw;
   }
   memory.fetch_outputs();
+  if (is_long(launch.call)) calls_of_long_launches_[launch.key] += reads.calls_seen();
   if (const std::string element = writes.has_seen_any() ? "" : memory.first_changed_input(); !element.empty()) {
     found.add({finding_kind::write_to_input, severity::error, {"", {"", 1}}}, 0, [&](finding& blank) {
       blank.at = {};
@@ -81,10 +88,11 @@ void launch_checks::trace_unwritten_reads(const prepared_launch& launch) {
     return [&sites](const unwritten_read& read) { return std::ranges::count(sites, read.from.site) != 0; };
   };
   std::erase_if(reads_, is_among(blamed_));
-  const bool is_long = std::ranges::any_of(
-      launch.call.inputs, [](const host_tensor& input) { return input.values() > longest_always_traced; });
+  // Padding is at its most in short launches, so others are run again only for a line that has not been traced.
   const bool is_first_of_shape = launches_[launch.call.text()] == 1;
-  if (reads_.empty() || ((is_long || !is_first_of_shape) && std::ranges::all_of(reads_, is_among(traced_)))) return;
+  if (reads_.empty() ||
+      ((is_long(launch.call) || !is_first_of_shape) && std::ranges::all_of(reads_, is_among(traced_))))
+    return;
 
   std::vector<call_site> sites;
   for (const unwritten_read& read : reads_) sites.push_back(read.from.site);

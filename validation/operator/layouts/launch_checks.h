@@ -15,11 +15,13 @@ class launch_checks {
  public:
   explicit launch_checks(auto_sync_setting setting) : auto_sync_(std::move(setting)) {}
 
-  // Order seldom depends on data, so only the first few launches of a shape are checked.
-  bool wants(const tensor_call& call);
+  // Order seldom depends on data, so only the first few launches of a shape are checked. Long ones mostly repeat a
+  // loop, and are checked until their tiling key has had its share.
+  bool wants(const tensor_call& call, std::uint64_t key);
 
   struct prepared_launch {
     tensor_call& call;
+    std::uint64_t key;
     std::string context;                             // Ends a finding's description.
     std::function<kernel_arguments()> fresh_memory;  // With the inputs in place.
     std::function<void(const kernel_arguments&, launch_options)> run;
@@ -33,7 +35,8 @@ class launch_checks {
 
  private:
   auto_sync_setting auto_sync_;
-  std::map<std::string, int> launches_;  // By shape.
+  std::map<std::string, int> launches_;                            // By shape.
+  std::map<std::uint64_t, std::uint64_t> calls_of_long_launches_;  // By tiling key.
   finding_list findings_;
   finding_list doubtful_;              // If automatic synchronisation is off, which is not certain.
   std::vector<unwritten_read> reads_;  // Of the last launch.

@@ -6,8 +6,9 @@
 
 #include "impl/framework/tiling_keys.h"
 #include "validation/common/text.h"
+#include "validation/observers/sparse_work.h"
 #include "validation/operator/layouts/kernel_arguments.h"
-#include "validation/operator/layouts/unwritten.h"
+#include "validation/operator/layouts/sparse_launch.h"
 #include "validation/operator/process/watch.h"
 
 namespace ulpgate {
@@ -55,6 +56,10 @@ subject_description description_of(const signature& op) {
   return described;
 }
 
+std::string context_of(const tensor_call& call, const tiling_result& tiling) {
+  return fmt::format(", with {} and tiling key {}", call.text(), tiling.key);
+}
+
 }  // namespace
 
 launcher::launcher(const compiler& tools, const signature& op, const operator_options& options)
@@ -62,10 +67,13 @@ launcher::launcher(const compiler& tools, const signature& op, const operator_op
 
 void launcher::run(tensor_call& call, const launch_variation& variation) {
   const tiling_result tiling = run_tiling(op_, call);
-  const std::string context = fmt::format(", with {} and tiling key {}", call.text(), tiling.key);
+  for (host_tensor& output : call.outputs) output.reshape(output.shape.value());
+  if (tiling.blocks == 0) return;
+  const std::string context = context_of(call, tiling);
   instruction_trace seen;
   const launch_checks::prepared_launch prepared{
       .call = call,
+      .key = tiling.key,
       .context = context,
       .fresh_memory = [&] { return kernel_arguments(op_, call, tiling, first_fill_pattern); },
       .run =
@@ -73,7 +81,7 @@ void launcher::run(tensor_call& call, const launch_variation& variation) {
             options.cores = call.cores;
             launch(arguments, tiling, context, std::move(options), seen);
           }};
-  const bool is_checked = variation.is_plain() && !call.is_part_of_sweep && checks_.wants(call);
+  const bool is_checked = variation.is_plain() && !call.skips_checks && checks_.wants(call, tiling.key);
   if (is_checked) {
     checks_.run(prepared);
   } else {
@@ -85,14 +93,31 @@ void launcher::run(tensor_call& call, const launch_variation& variation) {
   }
   if (!variation.is_plain()) seen.narrowing_casts.clear();
   if (!seen.exhaustion.empty()) seen.exhaustion += context;
-  {
-    const std::scoped_lock lock(mutex_);
-    trace_.merge(seen);
-    most_blocks_ = std::max(most_blocks_, tiling.blocks);
-    ++launches_;
-  }
+  add_launch(tiling, seen);
   if (variation.is_plain() && std::ranges::any_of(call.outputs, may_be_unwritten)) look_for_unwritten(prepared, tiling);
   if (is_checked) checks_.trace_unwritten_reads(prepared);
+}
+
+sparse_results launcher::run_sparsely(tensor_call& call) {
+  if (!call.inputs.empty() && trace_.longest_load == 0)
+    throw unsupported_error(fmt::format("{} needs a kernel that moves its inputs with DataCopy", call.text()));
+  const tiling_result tiling = run_tiling(op_, call);
+  instruction_trace seen;
+  const sparse_outcome outcome =
+      launch_sparsely(op_, call, tiling, [&](const kernel_arguments& arguments, launch_options options) {
+        launch(arguments, tiling, context_of(call, tiling), std::move(options), seen);
+      });
+  add_launch(tiling, seen);
+  for (std::size_t at = 0; at < outcome.unwritten.size(); ++at)
+    add_unwritten(call, call.outputs[at], outcome.unwritten[at], tiling.key);
+  return outcome.results;
+}
+
+void launcher::add_launch(const tiling_result& tiling, const instruction_trace& seen) {
+  const std::scoped_lock lock(mutex_);
+  trace_.merge(seen);
+  most_blocks_ = std::max(most_blocks_, tiling.blocks);
+  ++launches_;
 }
 
 void launcher::launch(const kernel_arguments& arguments, const tiling_result& tiling, const std::string& context,
@@ -104,12 +129,14 @@ void launcher::launch(const kernel_arguments& arguments, const tiling_result& ti
   options.workspace = arguments.workspace();
   options.ignore_declared_sizes = true;
   try {
+    const auto kernel = [&] {
+      try {
+        entry(arguments.addresses());
+      } catch (const block_abandoned&) {  // Its observer has noted that, and the other blocks go on.
+      }
+    };
     launch_on(
-        op_.arch->id, tiling.blocks,
-        [&] {
-          run_watched(
-              "the kernel", context, [&] { entry(arguments.addresses()); }, core::running->block_index);
-        },
+        op_.arch->id, tiling.blocks, [&] { run_watched("the kernel", context, kernel, core::running->block_index); },
         options);
   } catch (const kernel_fault& fault) {
     throw kernel_fault(fault.what() + context);
@@ -124,18 +151,21 @@ void launcher::look_for_unwritten(const launch_checks::prepared_launch& launch, 
   const kernel_arguments arguments(op_, call, tiling, second_fill_pattern);
   launch.run(arguments, {.check_synchronisation = false});
   arguments.fetch_outputs();
-  for (std::size_t at = 0; at < first.size(); ++at) {
-    const host_tensor& output = first[at];
-    const auto [count, lowest_index] = find_unwritten(output, call.outputs[at]);
-    const std::scoped_lock lock(mutex_);
-    const auto known = unwritten_.find(output.name);
-    if (count == 0 || (known != unwritten_.end() && known->second.values <= output.values())) continue;
-    unwritten_[output.name] = {output.values(),
-                               fmt::format("{} of {} in {} {} never written, from index {}, with {} and tiling key {}",
-                                           grouped(count), counted(output.values(), "element"), output.name,
-                                           count == 1 ? "was" : "were", lowest_index, call.text(), tiling.key)};
-  }
+  for (std::size_t at = 0; at < first.size(); ++at)
+    add_unwritten(call, first[at], find_unwritten(first[at], call.outputs[at]), tiling.key);
   call.outputs = std::move(first);
+}
+
+void launcher::add_unwritten(const tensor_call& call, const host_tensor& output, unwritten_elements found,
+                             std::uint64_t key) {
+  const std::uint64_t values = output.elements() * output.values_per_element();
+  const std::scoped_lock lock(mutex_);
+  const auto known = unwritten_.find(output.name);
+  if (found.count == 0 || (known != unwritten_.end() && known->second.values <= values)) return;
+  unwritten_[output.name] = {values,
+                             fmt::format("{} of {} in {} {} never written, from index {}, with {} and tiling key {}",
+                                         grouped(found.count), counted(values, "element"), output.name,
+                                         found.count == 1 ? "was" : "were", found.lowest_index, call.text(), key)};
 }
 
 void launcher::add_findings(operator_record& record) const {

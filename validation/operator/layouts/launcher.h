@@ -4,6 +4,7 @@
 #include "validation/operator/layouts/kernel_code.h"
 #include "validation/operator/layouts/launch_checks.h"
 #include "validation/operator/layouts/tiling.h"
+#include "validation/operator/layouts/unwritten.h"
 #include "validation/tensors/subject.h"
 
 namespace ulpgate {
@@ -14,6 +15,8 @@ class launcher final : public tensor_subject {
 
   const subject_description& description() const override { return description_; }
   void run(tensor_call& call, const launch_variation& variation) override;
+  launch_plan plan(tensor_call& call) const override { return plan_of(run_tiling(op_, call)); }
+  sparse_results run_sparsely(tensor_call& call) override;
   const instruction_trace& trace() const override { return trace_; }
   void add_findings(operator_record& record) const override;
 
@@ -25,6 +28,8 @@ class launcher final : public tensor_subject {
 
   void launch(const kernel_arguments& arguments, const tiling_result& tiling, const std::string& context,
               launch_options options, instruction_trace& seen);
+  void add_launch(const tiling_result& tiling, const instruction_trace& seen);
+  void add_unwritten(const tensor_call& call, const host_tensor& output, unwritten_elements found, std::uint64_t key);
   void look_for_unwritten(const launch_checks::prepared_launch& launch, const tiling_result& tiling);
 
   const signature& op_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <span>
 
@@ -10,7 +11,6 @@
 #include "impl/framework/host_errors.h"
 #include "validation/common/text.h"
 #include "validation/operator/process/watch.h"
-#include "validation/tensors/subject.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
@@ -19,10 +19,17 @@ namespace {
 constexpr std::uint32_t most_blocks = 65535;
 constexpr std::size_t largest_workspace = std::size_t{1} << 33;
 
+// Host code that reads a tensor without values finds zeros. They take no memory.
+const void* values_for_host(const host_tensor& tensor) {
+  if (!tensor.bytes.empty() && tensor.has_all_values()) return tensor.bytes.data();
+  static const global_allocation zeros(std::size_t{1} << 28);
+  return zeros.address();
+}
+
 std::vector<gert::Tensor> described(const std::vector<parameter>& parameters, const std::vector<host_tensor>& tensors) {
   std::vector<gert::Tensor> all;
   for_each_tensor(parameters, tensors, [&](const parameter& place, const host_tensor& tensor) {
-    gert::Tensor& one = all.emplace_back(gert::Tensor{{}, {place.format}, place.declared, tensor.bytes.data()});
+    gert::Tensor& one = all.emplace_back(gert::Tensor{{}, {place.format}, place.declared, values_for_host(tensor)});
     for (const std::uint64_t extent : tensor.shape.value_or(shape_type{}))
       one.shape.AppendDim(static_cast<std::int64_t>(extent));
   });
@@ -86,14 +93,13 @@ void shape_outputs(const host_functions& functions, tensor_call& call, gert::Inf
   for (std::size_t at = 0; at < call.outputs.size(); ++at) {
     host_tensor& output = call.outputs[at];
     const gert::Shape& inferred = shapes.outputs[at].shape;
-    const std::span<const std::int64_t> extents(&inferred[0], inferred.GetDimNum());
+    const std::span<const std::int64_t> extents(inferred.IsScalar() ? nullptr : &inferred[0], inferred.GetDimNum());
     if (!output.shape &&
         (infers ? std::ranges::any_of(extents, [](std::int64_t extent) { return extent < 0; }) : call.inputs.empty())) {
       throw usage_error("the operator does not say what shape {0} has; give it with --shape {0}=...", output.name);
     }
-    output.reshape(output.shape ? *output.shape
-                   : infers     ? shape_type(extents.begin(), extents.end())
-                                : call.inputs[0].shape.value());
+    if (!output.shape)
+      output.shape = infers ? shape_type(extents.begin(), extents.end()) : call.inputs[0].shape.value();
   }
 }
 
@@ -116,7 +122,10 @@ void check(const gert::TilingContext& tiling, const tensor_call& call) {
   const auto fault = [&](std::string_view cause) {
     throw kernel_fault(fmt::format("the tiling function {}, with {}", cause, call.text()));
   };
-  if (tiling.blocks < 1 || tiling.blocks > most_blocks) fault(fmt::format("sets {} blocks", tiling.blocks));
+  const bool has_results =
+      std::ranges::any_of(call.outputs, [](const host_tensor& output) { return output.elements() != 0; });
+  if ((tiling.blocks == 0 && has_results) || tiling.blocks > most_blocks)
+    fault(fmt::format("sets {} blocks", tiling.blocks));
   if (tiling.key == invalid_tiling_key) fault("chooses template arguments that are not declared");
   if (tiling.workspaces[0] > largest_workspace)
     fault(fmt::format("asks for {} bytes of workspace", grouped(tiling.workspaces[0])));
@@ -142,7 +151,16 @@ tiling_result run_tiling(const signature& op, tensor_call& call) {
   return {.blocks = tiling.blocks,
           .key = tiling.key,
           .workspace_bytes = tiling.workspaces[0],
-          .data = std::move(tiling.tiling.bytes)};
+          .data = std::move(tiling.tiling.bytes),
+          .used_bytes = tiling.tiling.size};
+}
+
+launch_plan plan_of(const tiling_result& tiling) {
+  constexpr std::size_t least_bytes = 256;  // Some tiling functions do not say how much they wrote.
+  launch_plan plan{.key = tiling.key, .blocks = tiling.blocks};
+  plan.data.resize((std::clamp(tiling.used_bytes, least_bytes, tiling.data.size()) + 3) / 4);
+  std::memcpy(plan.data.data(), tiling.data.data(), plan.data.size() * 4);
+  return plan;
 }
 
 }  // namespace ulpgate

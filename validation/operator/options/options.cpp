@@ -6,11 +6,13 @@
 #include <algorithm>
 
 #include "validation/common/text.h"
+#include "validation/files/names.h"
 
 namespace ulpgate {
 namespace {
 
 constexpr int most_cores = 1024;
+constexpr int highest_typed_rank = 8;
 
 // Options as they would be typed into a shell.
 struct typed_options {
@@ -40,6 +42,20 @@ void operator_options::add_reference(const std::string& typed) {
 void operator_options::add_cores(const std::string& typed) {
   for (const double count : parse_numbers("--cores", typed))
     cores.push_back(static_cast<int>(whole_number("--cores", count, 1, most_cores)));
+}
+
+void operator_options::add_rank(const std::string& typed) {
+  for (const double rank : parse_numbers("--ranks", typed))
+    ranks.insert(whole_number("--ranks", rank, 1, highest_typed_rank));
+}
+
+void operator_options::add_left_out(const std::string& typed) {
+  std::vector<std::string_view> names;
+  for (const special_kind_row& row : special_kinds.rows) names.emplace_back(row.name);
+  const auto found = std::ranges::find(names, typed);
+  if (found == names.end())
+    throw usage_error("--leave-out takes {}, and not '{}'", fmt::to_string(fmt::join(names, ", ")), typed);
+  left_out.insert(static_cast<special_kind>(found - names.begin()));
 }
 
 std::optional<value_range> operator_options::range_for(const std::string& input) const {
@@ -74,6 +90,8 @@ std::vector<std::string> operator_options::deciding() const {
   typed_options typed;
   typed.add_entries(formulas, scales, shapes, attributes, values, ranges, tensor_counts);
   for (const int count : cores) typed.add("--cores", {std::to_string(count)});
+  for (const std::size_t rank : ranks) typed.add("--ranks", {std::to_string(rank)});
+  for (const special_kind kind : left_out) typed.add("--leave-out", {row_of(kind).name});
   typed.add("-D", macros);
   if (flush) typed.all.emplace_back("--flush");
   if (saturate) typed.all.emplace_back("--saturate");
@@ -81,6 +99,9 @@ std::vector<std::string> operator_options::deciding() const {
 }
 
 std::string operator_options::command_for(const cell_key& key) const {
+  std::string arch = key.arch;  // A chip's name also gives its cores.
+  for (const std::string& chip : filter.archs)
+    arch = &architecture_named(chip) == &architecture_named(key.arch) ? chip : arch;
   typed_options typed;
   if (reference_file) typed.add("--reference", {reference_file->string()});
   std::ranges::move(deciding(), std::back_inserter(typed.all));
@@ -93,7 +114,7 @@ std::string operator_options::command_for(const cell_key& key) const {
   if (timeout != default_timeout) typed.all.push_back(fmt::format("--timeout {}", timeout));
   if (!baseline.empty()) typed.add("--baseline", {baseline.string()});
   return fmt::format("ulpgate kernel {} {}{} --dtype {} --arch {}", shell_word(directory.string()),
-                     fmt::join(typed.all, " "), limits.text(), key.dtype, shell_word(key.arch));
+                     fmt::join(typed.all, " "), limits.text(), key.dtype, shell_word(arch));
 }
 
 }  // namespace ulpgate

@@ -8,6 +8,7 @@
 
 #include "validation/criteria/options.h"
 #include "validation/files/results.h"
+#include "validation/operator/options/special_kind.h"
 #include "validation/operator/options/values.h"
 
 namespace ulpgate {
@@ -28,6 +29,8 @@ struct operator_options {
   named_option<std::vector<double>> tensor_counts{"--tensors", counts_in};
   named_option<std::string> attributes{"--attr", text_in};  // Only the definition says what type each has.
   std::vector<int> cores;
+  std::set<std::size_t> ranks;  // Of generated shapes. Empty means all that the operator takes.
+  std::set<special_kind> left_out;
   named_option<std::string> saves{"--save", text_in};
 
   std::vector<std::string> include_paths;
@@ -42,6 +45,9 @@ struct operator_options {
   criterion_options limits;
   std::filesystem::path baseline;  // Empty if there is none.
 
+  bool shrinks_failures = true;
+  std::filesystem::path failures;  // The directory for their tensors. Empty if they are not saved.
+
   static constexpr double default_timeout = 10;
   double timeout = default_timeout;  // Processor seconds for one block of one launch.
   bool debug = false;
@@ -50,6 +56,8 @@ struct operator_options {
 
   void add_reference(const std::string& typed);  // A formula or a C++ file.
   void add_cores(const std::string& typed);
+  void add_rank(const std::string& typed);
+  void add_left_out(const std::string& typed);
 
   bool has_reference() const { return !formulas.empty() || reference_file || !goldens.empty(); }
   bool scores(const std::string& output) const { return std::ranges::count(unscored, output) == 0; }

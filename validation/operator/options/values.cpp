@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "validation/check/columns.h"
+#include "validation/tensors/host_tensor.h"
 
 namespace ulpgate {
 
@@ -29,7 +30,8 @@ std::int64_t whole_number(std::string_view option, double value, double lowest, 
 
 shape_type shape_in(const option_entry& entry) {
   const std::optional<shape_type> shape = shape_option(entry.value);
-  if (!shape || element_count(*shape) == 0) throw usage_error("--shape must have at least one element");
+  if (!shape) throw usage_error("--shape must be sizes such as 6x7");
+  require_size(entry.name.empty() ? "a tensor" : entry.name, *shape, most_sparse_elements);
   return *shape;
 }
 

@@ -12,7 +12,7 @@ struct file_owners {
   std::filesystem::path cache;
   std::vector<std::filesystem::path> libraries;  // The directories of our headers and of the system's.
 
-  bool is_generated(const std::filesystem::path& file) const { return lies_in(file, cache); }
+  bool is_generated(const std::filesystem::path& file) const { return !cache.empty() && lies_in(file, cache); }
 
   bool is_users(const std::filesystem::path& file) const {
     const auto holds_it = [&](const std::filesystem::path& directory) { return lies_in(file, directory); };

@@ -79,7 +79,8 @@ class child {
     }
     result_ = shared_->has_answered
                   ? isolated_result{shared_->failure, read_text(fmt::format("/proc/self/fd/{}", answer_))}
-                  : isolated_result{error_kind::kernel_fault, crash_report(shared_->watches, status, settings_.owners)};
+                  : isolated_result{error_kind::kernel_fault, crash_report(shared_->watches, status, settings_.owners),
+                                    shared_->watches.has_hung};
     return true;
   }
 

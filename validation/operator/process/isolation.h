@@ -22,6 +22,7 @@ struct isolation_settings {
 struct isolated_result {
   std::optional<error_kind> failure;  // A crash or a hang is a kernel_fault.
   std::string text;                   // What the job returned, or else what happened to it, and where.
+  bool has_hung = false;
 };
 
 // What the jobs print is dropped. A job may isolate jobs of its own.

@@ -95,6 +95,7 @@ void on_signal(int signal) {
   if (signal == blocked_signal && activity.what == nullptr) return;
   watch_record& record = claim_record();
   if (signal == timeout_signal || signal == blocked_signal) {
+    record.has_hung = true;
     describe_crash(record.cause, ourselves, "hangs: it was still {} after {} s, which --timeout sets",
                    signal == timeout_signal ? "running" : "waiting", time_limit);
   } else {
@@ -155,6 +156,10 @@ watched_code::~watched_code() {
     ++own_record->ended;
   }
   activity = {};
+}
+
+void renew_time_limit() {
+  if (own_record != nullptr) own_watch->limit_to(time_limit);
 }
 
 void run_watched(const char* what, const std::string& context, const std::function<void()>& code, std::int64_t block) {

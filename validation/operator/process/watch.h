@@ -19,6 +19,9 @@ class watched_code {
   watched_code& operator=(const watched_code&) = delete;
 };
 
+// For watched code that is known to make progress.
+void renew_time_limit();
+
 // Also turns an exception of the code's own into a kernel_fault, to which the caller adds the context.
 void run_watched(const char* what, const std::string& context, const std::function<void()>& code,
                  std::int64_t block = -1);
@@ -30,6 +33,7 @@ struct watch_record {
 
   // Filled in by the thread that crashes or hangs.
   std::atomic_flag written;
+  bool has_hung;
   char cause[2048];
   struct {
     char module[1024];

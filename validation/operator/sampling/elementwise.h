@@ -5,7 +5,7 @@
 
 namespace ulpgate {
 
-// Whether the reference is element-wise, and the free inputs have one shape or are scalars.
+// Whether the reference is element-wise, and the host code takes free inputs that have one shape or are scalars.
 bool is_elementwise(const experiment& trial);
 
 // Adds to `samples` as it goes, so that what came before a fault can be scored.

@@ -11,9 +11,6 @@ inline const std::byte* offset_by(const void* values, dtype type, std::size_t co
   return static_cast<const std::byte*>(values) + count * size_of(type);
 }
 
-// Repeats the values as often as the tensor has room for.
-void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t count);
-
 // A bit for each free input that has one value for the whole launch. If all have one, none counts as a scalar.
 unsigned scalar_columns(const experiment& trial, const tensor_call& call);
 inline bool is_scalar_column(unsigned scalars, std::size_t column) { return (scalars >> column & 1) != 0; }
@@ -24,6 +21,9 @@ std::vector<std::uint64_t> scalars_of(const std::vector<std::uint64_t>& row, uns
 std::uint64_t length_of(const experiment& trial, const tensor_call& call);
 void require_one_result_each(const experiment& trial, const tensor_call& call, const host_tensor& output);
 
+// The longest open shape that the host code takes for a launch of rows, or 0 if it takes none.
+std::uint64_t longest_row_launch(const experiment& trial);
+
 // Runs any number of rows, in as few launches as their scalars and the given shape allow.
 class row_runner {
  public:
@@ -31,7 +31,7 @@ class row_runner {
 
   std::uint64_t longest() const { return longest_; }
   unsigned scalars() const { return scalars_; }
-  void join_sweep() { call_.is_part_of_sweep = true; }
+  void join_sweep() { call_.skips_checks = true; }
 
   // `results` has a place for each output; a null one is dropped.
   void run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,

@@ -1,9 +1,9 @@
-#include "validation/operator/experiment/full_sweep.h"
+#include "validation/operator/sampling/full_sweep.h"
 
 #include <numeric>
 
 #include "validation/common/per_thread.h"
-#include "validation/operator/experiment/row_runner.h"
+#include "validation/operator/sampling/row_runner.h"
 
 namespace ulpgate {
 namespace {

@@ -1,18 +1,13 @@
-#include "validation/operator/experiment/row_runner.h"
+#include "validation/operator/sampling/row_runner.h"
 
 #include <algorithm>
 
+#include "validation/operator/experiment/planner.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 
 constexpr std::uint64_t launch_unit = 4096;  // The launches are a multiple of this, which suits most tilings.
-
-void fill_cyclically(host_tensor& input, const std::byte* values, std::size_t count) {
-  const std::size_t period = count * size_of(input.type);
-  for (std::size_t at = 0; at < input.bytes.size(); at += period)
-    std::copy_n(values, std::min(period, input.bytes.size() - at), &input.bytes[at]);
-}
 
 unsigned scalar_columns(const experiment& trial, const tensor_call& call) {
   unsigned scalars = 0;
@@ -42,11 +37,19 @@ void require_one_result_each(const experiment& trial, const tensor_call& call, c
       call.text(), output.name, shape_text(output.shape.value()));
 }
 
+std::uint64_t longest_row_launch(const experiment& trial) {
+  for (std::uint64_t length = segment_length; length >= launch_unit; length /= 2) {
+    const call_shapes shapes = trial.space.same_shapes(0, trial.space.core_counts()[0], {length});
+    if (plan_call(trial, shapes).answer != host_answer::refuses) return length;
+  }
+  return 0;
+}
+
 row_runner::row_runner(experiment& trial)
     : trial_(trial),
       call_(trial.space.call_for(0, probe_length)),
       scalars_(scalar_columns(trial, call_)),
-      longest_(trial.space.has_open_shapes() ? segment_length : length_of(trial, call_)) {}
+      longest_(trial.space.has_open_shapes() ? longest_row_launch(trial) : length_of(trial, call_)) {}
 
 void row_runner::run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
                      const launch_variation& variation) {
@@ -55,7 +58,8 @@ void row_runner::run(std::size_t count, std::span<const void* const> inputs, std
     trial_.space.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
     for (std::size_t column = 0; column < inputs.size(); ++column)
       fill_cyclically(input(column), offset_by(inputs[column], input(column).type, first), rows);
-    trial_.tested.run(call_, variation);
+    // The threads of a sweep share nothing but the subject.
+    call_.skips_checks ? trial_.tested.run(call_, variation) : trial_.run(call_, variation);
     for (std::size_t at = 0; at < results.size(); ++at) {
       const host_tensor& output = call_.outputs[at];
       if (results[at] == nullptr) continue;

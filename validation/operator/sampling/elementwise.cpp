@@ -1,13 +1,13 @@
-#include "validation/operator/experiment/elementwise.h"
+#include "validation/operator/sampling/elementwise.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "validation/operator/experiment/element_inputs.h"
-#include "validation/operator/experiment/full_sweep.h"
-#include "validation/operator/experiment/length_test.h"
-#include "validation/operator/experiment/row_runner.h"
+#include "validation/operator/sampling/element_inputs.h"
+#include "validation/operator/sampling/full_sweep.h"
+#include "validation/operator/sampling/length_test.h"
+#include "validation/operator/sampling/row_runner.h"
 
 namespace ulpgate {
 namespace {
@@ -92,6 +92,7 @@ void mark_parts(const experiment& trial, std::vector<output_samples>& samples, s
 
 bool is_elementwise(const experiment& trial) {
   if (trial.space.free_inputs().empty() || !trial.reference.is_elementwise()) return false;
+  if (trial.space.has_open_shapes() && longest_row_launch(trial) == 0) return false;
   const unsigned scalars = scalar_columns(trial, trial.space.call_for(0, probe_length));
   for (std::size_t set = 0; set < trial.space.shape_sets(); ++set) {
     const tensor_call call = trial.space.call_for(set, probe_length);
@@ -116,7 +117,7 @@ void sample_elements(experiment& trial, std::vector<output_samples>& samples) {
   mark_parts(trial, samples, drawn_rows);
   for (const launch_variation& variation : trial.variations()) run_rows(trial, rows, samples, drawn_rows, variation);
 
-  if (!trial.options.full_depth || samples[0].exhaustive || !samples[0].can_be_exhaustive) return;
+  if (!trial.options.full_depth || trial.first_fault || samples[0].exhaustive || !samples[0].can_be_exhaustive) return;
   if (rows.longest() >= shortest_swept_launch) return prepare_full_sweep(trial, samples, drawn_rows);
   trial.notes.push_back(
       fmt::format("the inputs were sampled, since all of them need a first --shape of at least {} elements",

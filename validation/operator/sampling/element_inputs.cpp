@@ -1,8 +1,8 @@
-#include "validation/operator/experiment/element_inputs.h"
+#include "validation/operator/sampling/element_inputs.h"
 
 #include <algorithm>
 
-#include "validation/operator/experiment/row_runner.h"
+#include "validation/operator/sampling/row_runner.h"
 
 namespace ulpgate {
 namespace {
