@@ -14,8 +14,10 @@ target_compile_options(ulpgate_ascendc PUBLIC -ffp-contract=off -fno-strict-alia
 target_compile_options(ulpgate_ascendc INTERFACE $<INSTALL_INTERFACE:-g>)
 target_link_libraries(ulpgate_ascendc PRIVATE ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:ulpgate_highway> hwy::hwy fmt::fmt Threads::Threads)
 
+# A short loop that happens to straddle two cache lines takes up to 1.5 times as long.
+set_source_files_properties(lanes/float_kernels.cpp lanes/cast_kernels.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64)
 # GCC would otherwise gather the interleaved polynomials of Exp and Ln back into one chain each.
-set_source_files_properties(lanes/float_kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+set_property(SOURCE lanes/float_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 # It would also stage a call's tail with `rep stos`, which takes longer to start than the rest of a short call.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set_source_files_properties(lanes/run_lanes.cpp PROPERTIES COMPILE_OPTIONS -mstringop-strategy=libcall)
