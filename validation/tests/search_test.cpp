@@ -55,8 +55,8 @@ BOOST_AUTO_TEST_CASE(a_matrix_shrinks_to_the_least_rows_and_columns_that_fail) {
       const bool fails = shape[0] >= least[0] && shape[1] >= least[1] && smaller.inputs[1].elements() == shape[1];
       return fails ? std::optional(call_failure{}) : std::nullopt;
     };
-    BOOST_TEST(shrunk(std::move(call), {}, {.inputs = {0, 1}, .failure_of = failure_of}).inputs[0].shape.value() ==
-               least);
+    const tensor_call smallest = shrunk(std::move(call), {}, {.inputs = {0, 1}, .failure_of = failure_of});
+    BOOST_TEST(smallest.inputs[0].shape.value() == least);
   }
 }
 

@@ -46,7 +46,8 @@ bool further_launches::run(tensor_call& call, const std::string& data) {
     if (all = expected(call); all.empty()) return false;
   }
   if (!trial_.try_to_run(call)) return false;
-  judge(call, all.empty() ? expected(call) : std::move(all), {.launch = fmt::format("with {}{}", call.text(), data)});
+  if (all.empty()) all = expected(call);
+  judge(call, all, {.launch = fmt::format("with {}{}", call.text(), data)});
   return true;
 }
 
