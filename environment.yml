@@ -16,6 +16,7 @@ dependencies:
   - mpfr
   - ninja
   - nlohmann_json
+  - numpy
   - pkg-config
   - pugixml
   - tomlplusplus

@@ -158,8 +158,11 @@ class dump_check {
   void choose_criterion(const tensor& actual) {
     const dtype type = task_.rules.result;
     const criterion_options& given = options_.limits;
-    const judged_subject dump{
-        .key = result_.scored.key, .result = type, .has_scale = !options_.scale.empty(), .is_dump = true};
+    const judged_subject dump{.key = result_.scored.key,
+                              .result = type,
+                              .has_scale = !options_.scale.empty(),
+                              .is_dump = true,
+                              .reference = options_.golden.empty() ? dtype::f64 : columns_.back().type()};
     if (model_ != nullptr && !given.max_ulp && !given.names_standard() && !given.by_contract) {
       criterion_ = criterion_for({.by_contract = std::make_shared<contract>(read_contract(options_.shipped_contract))},
                                  default_limit::one_ulp, dump);

@@ -40,6 +40,7 @@ struct arguments {
 
   criterion_options limits;
   operator_options kernel;
+  std::vector<arguments> operator_cases;  // For kernel: each case of each directory, with the options of its file.
   check_options check;
   std::filesystem::path save;
   std::vector<std::string> values;

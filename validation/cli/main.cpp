@@ -7,8 +7,9 @@
 #include "impl/numeric/float_environment.h"
 #include "validation/check/capture.h"
 #include "validation/cli/commands.h"
+#include "validation/cli/operator_cases.h"
+#include "validation/cli/verdicts.h"
 #include "validation/files/names.h"
-#include "validation/operator/process/error_kind.h"
 #include "validation/suite/version.h"
 #include "validation/sweep/host.h"
 #include "validation/usage_error.h"
@@ -37,13 +38,13 @@ class command_line {
     for (std::string& word : words) {
       if (word == "-inf" || word == "-nan" || word.starts_with("-.")) word.insert(0, " ");
     }
-    std::ranges::reverse(words);
     try {
-      app_.parse(words);
+      parse(words);
     } catch (const CLI::ParseError& error) {
       if (error.get_exit_code() != 0 && app_.get_subcommands().empty()) fmt::print(stderr, "{}", app_.help());
       return app_.exit(error) == 0 ? success : bad_usage;
     }
+    if (chosen_ == kernel) given_.operator_cases = operator_cases(words);
     isa_.empty() ? select_default_isa_once() : select_isa(isa_);
     std::optional<active_capture> capture;
     if (!capture_.empty()) {
@@ -59,6 +60,25 @@ class command_line {
   }
 
  private:
+  void parse(const std::vector<std::string>& words) { app_.parse(std::vector(words.rbegin(), words.rend())); }
+
+  std::vector<arguments> operator_cases(const std::vector<std::string>& words) {
+    for (const CLI::Option* option : app_.get_subcommand("kernel")->get_options()) {
+      const std::string name = option->get_lnames().empty() ? "" : option->get_lnames()[0];
+      if (name.empty() || name == "help" || name == "case") continue;
+      typed_.options.push_back(name);
+      if (option->count() != 0 && !option->get_trigger_on_parse()) typed_.settings.push_back({name});
+    }
+    return operator_cases_of(typed_, [&](const std::vector<std::string>& from_file) {
+      std::vector<std::string> all = words;
+      all.insert(all.begin() + 1, from_file.begin(), from_file.end());
+      command_line whole;
+      whole.parse(all);
+      if (!whole.isa_.empty()) isa_ = whole.isa_;
+      return whole.given_;
+    });
+  }
+
   CLI::App& add(const char* name, command* action, const char* purpose, const std::string& example) {
     CLI::App* sub = app_.add_subcommand(name, purpose);
     // Not a footer, which newer versions of CLI11 break into lines.
@@ -169,13 +189,17 @@ class command_line {
   }
 
   // One call for each use, since a list would split a value that is in brackets.
-  static void add_repeated(CLI::App& sub, const char* name, const text_sink& take, const char* help,
-                           const char* placeholder) {
-    sub.add_option_function<std::string>(name, take, help)->trigger_on_parse()->type_name(placeholder);
+  void add_repeated(CLI::App& sub, const std::string& names, const text_sink& take, const char* help,
+                    const char* placeholder) {
+    const auto store = [this, take, long_name = names.substr(names.find("--") + 2)](const std::string& value) {
+      take(value);
+      typed_.settings.push_back({long_name, value});
+    };
+    sub.add_option_function<std::string>(names, store, help)->trigger_on_parse()->type_name(placeholder);
   }
 
   template <class Value>
-  static void add_named(CLI::App& sub, named_option<Value>& option, const char* help, const char* placeholder) {
+  void add_named(CLI::App& sub, named_option<Value>& option, const char* help, const char* placeholder) {
     add_repeated(sub, option.flag(), std::bind_front(&named_option<Value>::add, &option), help, placeholder);
   }
 
@@ -183,9 +207,14 @@ class command_line {
     operator_options& options = given_.kernel;
     CLI::App& sub = add("kernel", kernel, "Build, run and score your operator's directory",
                         "kernel path/to/my_op --reference 'x / (1 + exp(-x))'");
-    add_path(sub, "DIRECTORY", options.directory, "It holds op_host/ and op_kernel/", "")->required();
+    sub.add_option("DIRECTORY", typed_.directories, "Each holds op_host/ and op_kernel/, or an ulpgate.toml")
+        ->type_name("")
+        ->required();
+    add_list(sub, "--case", appending_to(typed_.cases), "Cases of ulpgate.toml; the default is all");
     add_repeated(sub, "--reference", std::bind_front(&operator_options::add_reference, &options),
-                 "A formula of the inputs' names, or a C++ file", "[OUTPUT=]FORMULA");
+                 "A formula of the inputs' names, a C++ file, or FILE.py[:FUNCTION]", "[OUTPUT=]FORMULA");
+    add_text(sub, "--python", options.python, "The interpreter for a Python reference; the default is python3",
+             "PROGRAM");
     add_named(sub, options.scales, "For results that cancel: the size of what went into them", "[OUTPUT=]FORMULA");
     add_named(sub, options.ranges, "The operator's domain", "[INPUT=]LOW,HIGH");
     add_named(sub, options.shapes, "A shape to run; repeat it for more", "[TENSOR=]8x1024");
@@ -330,20 +359,11 @@ class command_line {
 
   CLI::App app_{"Measures the accuracy of Ascend C vector ops on a model of each NPU architecture.", "ulpgate"};
   arguments given_;
+  typed_kernel_command typed_;
   std::string isa_;
   std::filesystem::path capture_;
   command* chosen_ = nullptr;
 };
-
-exit_status status_of(error_kind kind) {
-  switch (kind) {
-    case error_kind::usage: return bad_usage;
-    case error_kind::kernel_fault: return kernel_faulted;
-    case error_kind::unsupported: return unsupported;
-    case error_kind::internal: break;
-  }
-  return internal_error;
-}
 
 }  // namespace
 }  // namespace ulpgate::cli
@@ -357,7 +377,7 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0) throw usage_error("cannot write to standard output");
     return status;
   } catch (const std::exception& error) {
-    const cli::exit_status status = cli::status_of(kind_of(error));
+    const cli::exit_status status = cli::status_of(error);
     std::fprintf(stderr, "ulpgate: %s%s\n", status == cli::internal_error ? "internal error: " : "", error.what());
     return status;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "validation/operator/process/error_kind.h"
 #include "validation/report/report.h"
 #include "validation/suite/suite.h"
 
@@ -30,6 +31,16 @@ configured_gate::configured_gate(const arguments& given, gated_code code, const 
     return;
   baseline_ = read_baseline(given.baseline, depth);
   options_.baseline_file = given.baseline;
+}
+
+exit_status status_of(const std::exception& error) {
+  switch (kind_of(error)) {
+    case error_kind::usage: return bad_usage;
+    case error_kind::kernel_fault: return kernel_faulted;
+    case error_kind::unsupported: return unsupported;
+    case error_kind::internal: break;
+  }
+  return internal_error;
 }
 
 // results.json comes last, so that it never describes pages that are not there.

@@ -49,6 +49,8 @@ class configured_gate {
   gate_options options_;
 };
 
+exit_status status_of(const std::exception& error);
+
 void write_report(const arguments& given, const results& run, const verdict& judged);
 void print_report_line(const arguments& given);
 exit_status print_verdict(const arguments& given, const verdict& judged);

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "validation/common/text.h"
 #include "validation/criteria/contract.h"
 #include "validation/files/names.h"
+#include "validation/score/encoding.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
@@ -22,6 +24,21 @@ limit for_dump(const limit& of_model) {
   return wider;
 }
 
+bool has_rounded_reference(const judged_subject& subject) {
+  return !is_integer(subject.result) && !is_integer(subject.reference) && subject.reference != dtype::f64;
+}
+
+// By half a ULP of the reference. A limit of 0 asks for its very bits, and stays.
+void allow_for_reference(accuracy& allowed, const judged_subject& subject) {
+  const float_format own = format_of(subject.result);
+  const float_format theirs = format_of(subject.reference);
+  if (!has_rounded_reference(subject) || allowed.max_ulp.value_or(0) == 0) return;
+  *allowed.max_ulp += std::ldexp(0.5, own.precision - theirs.precision);
+  const double subnormal_rounding = std::ldexp(theirs.smallest_normal(), -theirs.precision);
+  if (theirs.max_exponent < own.max_exponent)
+    allowed.max_abs_error = std::max(allowed.max_abs_error.value_or(0), subnormal_rounding);
+}
+
 std::vector<accuracy> accuracies_of(const criterion_options& options, default_limit otherwise,
                                     const judged_subject& subject) {
   std::vector<accuracy> all;
@@ -33,7 +50,10 @@ std::vector<accuracy> accuracies_of(const criterion_options& options, default_li
   if (names_stepwise_rule(options.standard) || (by_default && otherwise == default_limit::stepwise))
     all.push_back({.stepwise = true});
   if (by_default && otherwise == default_limit::one_ulp) all.push_back(in_ulps(is_integer(subject.result) ? 0 : 1));
-  for (accuracy& each : all) each.max_abs_error = options.abs_error;
+  for (accuracy& each : all) {
+    each.max_abs_error = options.abs_error;
+    allow_for_reference(each, subject);
+  }
   return all;
 }
 
@@ -79,12 +99,15 @@ std::string criterion::own_text() const {
                         ? "exact results"
                         : fmt::format("at most {} and no special mismatch", allowed.text()));
   }
+  if (rounded_reference && !parts.empty() && parts.back() != "exact results")
+    parts.back() += fmt::format(" (which allows for the rounding of a reference in {})", name_of(*rounded_reference));
   if (by_standard) parts.push_back(by_standard->title);
   return fmt::to_string(fmt::join(parts, ", and "));
 }
 
 criterion criterion_for(const criterion_options& options, default_limit otherwise, const judged_subject& subject) {
   criterion chosen;
+  if (has_rounded_reference(subject)) chosen.rounded_reference = subject.reference;
   for (const accuracy& each : accuracies_of(options, otherwise, subject)) chosen.own.push_back(limit_of(each));
   if (options.abs_error && chosen.own.empty()) {
     throw usage_error("--abs-error widens --max-ulp or the default limit; {}",

@@ -20,13 +20,15 @@ struct judged_subject {
   cell_key key;
   dtype result;
   bool has_scale = false;
-  bool is_dump = false;  // It comes from a real device, and may repeat its inputs.
+  bool is_dump = false;          // It comes from a real device, and may repeat its inputs.
+  dtype reference = dtype::f64;  // The type that given exact values were rounded to.
 };
 
 struct criterion {
   std::vector<limit> own;  // Those of the options. One without a clause leaves the errors to the standard.
   std::optional<standard> by_standard;
   std::optional<limit> by_contract;
+  std::optional<dtype> rounded_reference;  // Its type, where its rounding matters.
 
   std::vector<limit> limits() const;
   bool uses_stepwise_rule() const;

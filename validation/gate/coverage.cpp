@@ -25,11 +25,13 @@ bool is_possible_label(const std::string& label, const std::vector<std::string>&
 std::optional<std::string> misspelt_name(const contract_entry& entry, const results& run,
                                          std::span<const cell_key> known) {
   if (!run.is_of_operator()) return entry.unknown_name(known);
-  const cell& first = run.cells.front();
-  const std::vector<std::string>& names = first.record.value().names;
   const contract_entry of_op{{.ops = entry.patterns.ops}};
+  std::vector<std::string> names;
+  for (const cell& one : run.cells) {
+    if (of_op.matches(one.key)) std::ranges::copy(one.record.value().names, std::back_inserter(names));
+  }
   // A table for several operators may name the variants of another.
-  if (names.empty() || entry.patterns.ops.size() > 1 || !of_op.matches(first.key)) return {};
+  if (names.empty() || entry.patterns.ops.size() > 1) return {};
   for (const std::string& variant : entry.patterns.variants) {
     if (!std::ranges::all_of(labels_of(variant),
                              [&](const std::string& label) { return is_possible_label(label, names); }))

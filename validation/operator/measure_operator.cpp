@@ -8,10 +8,12 @@
 #include "validation/check/columns.h"
 #include "validation/files/json.h"
 #include "validation/files/names.h"
+#include "validation/operator/layouts/include_paths.h"
 #include "validation/operator/layouts/kernel_code.h"
 #include "validation/operator/measure_signature.h"
 #include "validation/operator/process/isolation.h"
 #include "validation/operator/references/cpp_reference.h"
+#include "validation/operator/references/python_process.h"
 #include "validation/suite/version.h"
 #include "validation/sweep/host.h"
 
@@ -44,7 +46,7 @@ bool fits_files(const signature& op, const operator_options& options) {
 }
 
 // Runs in the signature's own process, and returns its cells as JSON.
-std::string measure_to_text(const compiler& tools, const signature& op, const operator_options& options,
+std::string measure_to_text(const shared_tools& tools, const signature& op, const operator_options& options,
                             const std::optional<known_crash>& crash) {
   try {
     return to_json(results{.cells = measure_signature(tools, op, options, crash)}, true);
@@ -121,9 +123,9 @@ isolation_settings isolation_for(const compiler& tools, const operator_options& 
 }
 
 // Each in a process of its own. One that crashes is measured again with more care, for the figures of its other shapes.
-std::vector<cell> measure_apart(const compiler& tools, const std::vector<signature>& signatures,
+std::vector<cell> measure_apart(const shared_tools& tools, const std::vector<signature>& signatures,
                                 const operator_options& options) {
-  const isolation_settings settings = isolation_for(tools, options);
+  const isolation_settings settings = isolation_for(tools.builds, options);
   const std::vector<isolated_result> answers = run_isolated(
       signatures.size(), settings, [&](std::size_t at) { return measure_to_text(tools, signatures[at], options, {}); });
   std::vector<cell> cells;
@@ -152,6 +154,8 @@ results measure_all(const compiler& tools, const operator_options& options) {
   for (const std::string& name : options.filter.archs)
     run.filter.archs.push_back(std::to_string(architecture_named(name).id));
   const std::vector<signature> signatures = measurable(signatures_of(tools, options), options, run);
+  std::optional<python_process> python;
+  if (options.python_reference) python.emplace(options, signatures[0].key.op);
   std::vector<std::function<void()>> shared_builds;
   for (const signature& op : signatures) {
     if (std::ranges::count(run.archs, op.key.arch, &arch_entry::id) != 0) continue;
@@ -162,7 +166,7 @@ results measure_all(const compiler& tools, const operator_options& options) {
   if (options.reference_file) shared_builds.emplace_back([&] { cpp_reference(tools, *options.reference_file, {}); });
   parallel_for(shared_builds.size(), options.threads, [&](std::size_t at, unsigned) { shared_builds[at](); });
 
-  run.cells = measure_apart(tools, signatures, options);
+  run.cells = measure_apart({tools, python ? &*python : nullptr}, signatures, options);
   drop_keys_run_by_others(run.cells);
   // One contract and one baseline may then hold many operators, each with many sets of attributes.
   run.filter.ops = distinct(run, &cell_key::op);
@@ -174,15 +178,18 @@ results measure_all(const compiler& tools, const operator_options& options) {
 
 results measure_operator(const operator_options& options) {
   for (const char* folder : {"op_host", "op_kernel"}) {
-    if (!fs::is_directory(options.directory / folder))
-      throw usage_error("{} has no {}/; give the operator's own directory", options.directory.string(), folder);
+    if (!options.bare && !fs::is_directory(options.directory / folder))
+      throw usage_error("{} has no {}/; give the operator's own directory, or describe its kernel in ulpgate.toml",
+                        options.directory.string(), folder);
   }
   if (!options.has_reference() && options.saves.empty())
     throw usage_error("give a --reference, a --golden file or --save");
   if (!options.goldens.empty() && options.inputs.empty() && options.values.empty())
     throw usage_error("--golden needs the --input files that it was computed from");
 
-  const compiler tools(options);
+  operator_options building = options;
+  building.include_paths = include_paths_for(options);
+  const compiler tools(building);
   const isolated_result answer = run_isolated(1, isolation_for(tools, options), [&](std::size_t) {
                                    return to_json(measure_all(tools, options), true);
                                  }).front();

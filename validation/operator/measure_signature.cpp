@@ -5,6 +5,7 @@
 #include "validation/operator/failures/smallest_failure.h"
 #include "validation/operator/layouts/launcher.h"
 #include "validation/operator/references/cpp_reference.h"
+#include "validation/operator/references/python_reference.h"
 #include "validation/operator/references/reference_set.h"
 #include "validation/operator/sampling/elementwise.h"
 #include "validation/operator/sampling/whole_tensors.h"
@@ -13,10 +14,19 @@
 namespace ulpgate {
 namespace {
 
-std::unique_ptr<tensor_reference> reference_program(const compiler& tools, const subject_description& described,
+std::unique_ptr<tensor_reference> reference_program(const shared_tools& tools, const signature& op,
+                                                    const subject_description& described,
                                                     const operator_options& options) {
-  if (!options.reference_file) return nullptr;
-  return std::make_unique<cpp_reference>(tools, *options.reference_file, described.attributes);
+  if (options.reference_file)
+    return std::make_unique<cpp_reference>(tools.builds, *options.reference_file, described.attributes);
+  if (tools.python == nullptr) return nullptr;
+  std::vector<python_parameter> inputs;
+  for (const parameter& each : op.inputs)
+    inputs.push_back({.count = each.tensors.size(), .is_list = each.definition->presence == ops::DYNAMIC});
+  json attributes = json::object();
+  for (const auto& attribute : op.attributes)
+    std::visit([&](const auto& value) { attributes[attribute.first] = value; }, attribute.second);
+  return std::make_unique<python_reference>(*tools.python, options, std::move(inputs), std::move(attributes));
 }
 
 // Calls `work`, and notes in the record if the kernel faults or needs what the model lacks.
@@ -76,19 +86,21 @@ cell blank_cell(const signature& op, const operator_options& options) {
     }
   }
   for (const auto& attribute : op.attributes) record.names.push_back(attribute.first);
+  std::ranges::copy(options.all_cases, std::back_inserter(record.names));
   return {.key = op.key, .inputs = {{"x", dtype::f32}}, .record = record};
 }
 
-std::vector<cell> measure_signature(const compiler& tools, const signature& op, const operator_options& options,
+std::vector<cell> measure_signature(const shared_tools& tools, const signature& op, const operator_options& options,
                                     const std::optional<known_crash>& crash) {
   cell blank = blank_cell(op, options);
   std::optional<launcher> tested;
-  recording_stops(blank.record.value(), [&] { tested.emplace(tools, op, options); });
+  recording_stops(blank.record.value(), [&] { tested.emplace(tools.builds, op, options); });
   if (!tested) return {blank};
 
   const subject_description& described = tested->description();
   input_space space(described, options);
-  const reference_set references(described, options, space.constants(), reference_program(tools, described, options));
+  const reference_set references(described, options, space.constants(),
+                                 reference_program(tools, op, described, options));
   rehearsed_subject rehearsed(*tested, crash.value_or(known_crash{}));
   experiment trial(crash ? static_cast<tensor_subject&>(rehearsed) : *tested, space, references, options);
   if (options.has_reference()) space.start_at_rank(lowest_meant_rank(trial));

@@ -51,6 +51,7 @@ std::string inaccuracy_of(const cell_list& of_op) {
 
 std::vector<std::string> launch_notes(const results& run, const std::string& arch) {
   std::vector<std::pair<std::string, std::vector<std::string>>> notes;  // Each with the types that it holds for.
+  const bool names_ops = distinct(run, &cell_key::op).size() > 1;
   for (const cell& one : run.cells) {
     if (one.key.arch != arch) continue;
     const operator_record& record = one.record.value();
@@ -65,7 +66,8 @@ std::vector<std::string> launch_notes(const results& run, const std::string& arc
       const auto known = std::ranges::find(notes, note, [](const auto& entry) { return entry.first; });
       std::vector<std::string>& types =
           (known != notes.end() ? *known : notes.emplace_back(note, std::vector<std::string>{})).second;
-      if (std::ranges::count(types, one.key.dtype) == 0) types.push_back(one.key.dtype);
+      const std::string name = names_ops ? one.key.op + " " + one.key.dtype : one.key.dtype;
+      if (std::ranges::count(types, name) == 0) types.push_back(name);
     }
   }
   std::vector<std::string> sentences;

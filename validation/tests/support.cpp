@@ -77,9 +77,12 @@ std::string scratch_directory::write_values(const std::string& name, dtype type,
 std::string scratch_directory::read(const std::string& name) const { return read_text(path(name)); }
 
 command_result scratch_directory::shell(const std::string& command) const {
-  const std::string script = fmt::format(
-      "cd {} && export PATH={}:\"$PATH\" DATA={} XDG_CACHE_HOME={} && {{\n{}\n}} 2>&1", shell_word(root_.string()),
-      shell_word(ULPGATE_BIN_DIR), shell_word(data_file("")), shell_word(ULPGATE_BIN_DIR "/../cache"), command);
+  // A private Python that comes first on the path does not see the system's NumPy.
+  static const char* const for_numpy = std::system("python3 -c 'import numpy' 2>/dev/null") == 0 ? "" : "/usr/bin:";
+  const std::string script =
+      fmt::format("cd {} && export PATH={}:{}\"$PATH\" DATA={} XDG_CACHE_HOME={} && {{\n{}\n}} 2>&1",
+                  shell_word(root_.string()), shell_word(ULPGATE_BIN_DIR), for_numpy, shell_word(data_file("")),
+                  shell_word(ULPGATE_BIN_DIR "/../cache"), command);
   std::FILE* pipe = popen(script.c_str(), "r");
   BOOST_TEST_REQUIRE(pipe != nullptr);
   std::string output;

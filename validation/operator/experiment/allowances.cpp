@@ -1,6 +1,7 @@
 #include "validation/operator/experiment/allowances.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ulpgate {
 namespace {
@@ -26,6 +27,30 @@ std::vector<double> results_for_moved_inputs(tensor_subject& tested, const tenso
     return values_of(call.outputs[position]);
   }
   return values_of(moved.outputs[position]);
+}
+
+// The reference may have been computed in the `given` type. Its roundings get half of what a kernel's would, and its
+// terms may cancel in that type.
+std::vector<double> allowances_with_rounded_reference(launch_values launch, working_precision working, dtype given) {
+  // In half, a divisor that overflows makes 0 of a quotient of up to this, if the dividend is below 16.
+  const double lost_to_overflow = given == dtype::f16 ? 0x1p-12 : 0;
+  std::vector<double> slack;
+  for (std::size_t at = 0; at < launch.exact.size(); ++at) {
+    double& exact = launch.exact[at];
+    slack.push_back(exact == 0             ? std::max(lost_to_overflow, plain_allowance(given, 0))
+                    : std::isfinite(exact) ? plain_allowance(given, exact) / 2
+                                           : 0);
+    if (std::abs(launch.results[at] - exact) <= slack[at]) exact = launch.results[at];
+  }
+  const auto precision = [](dtype type) { return format_of(type).precision; };
+  launch.type = std::ranges::min(launch.type, given, {}, precision);
+  working.type = std::ranges::min(working.type, given, {}, precision);
+  std::vector<double> allowances = cancellation_allowances(launch, working);
+  for (std::size_t at = 0; at < allowances.size(); ++at) {
+    if (slack[at] != 0)
+      allowances[at] = slack[at] + std::max(allowances[at], plain_allowance(launch.type, launch.exact[at]));
+  }
+  return allowances;
 }
 
 }  // namespace
@@ -54,7 +79,10 @@ std::vector<double> allowances_for(const experiment& trial, const tensor_call& c
       return results_for_moved_inputs(trial.tested, call, expected.position, move);
     };
   }
-  return cancellation_allowances(launch, trial.working());
+  const dtype given = expected.variables[0].type;
+  const bool is_rounded = given != dtype::f64 && !is_integer(given) && !is_integer(output.type);
+  return is_rounded ? allowances_with_rounded_reference(std::move(launch), trial.working(), given)
+                    : cancellation_allowances(launch, trial.working());
 }
 
 }  // namespace ulpgate

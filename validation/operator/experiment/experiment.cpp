@@ -95,7 +95,10 @@ cell_key experiment::key_of(std::size_t output) const {
 
 criterion experiment::criterion_of(std::size_t output, const scoring_task& task) const {
   return criterion_for(options.limits, default_limit::stepwise,
-                       {.key = key_of(output), .result = task.rules.result, .has_scale = task.scale != nullptr});
+                       {.key = key_of(output),
+                        .result = task.rules.result,
+                        .has_scale = task.scale != nullptr,
+                        .reference = task.reference->text() == given_values_name ? task.inputs[0] : dtype::f64});
 }
 
 // Without a vector instruction on floats, the type is float: the scalar unit computes in it, and is not traced.

@@ -9,6 +9,8 @@
 #include <set>
 
 #include "validation/files/disk.h"
+#include "validation/files/names.h"
+#include "validation/operator/layouts/described_code.h"
 #include "validation/sweep/host.h"
 #include "validation/usage_error.h"
 
@@ -28,6 +30,18 @@ std::vector<fs::path> sources_directly_in(const fs::path& folder) {
     if (is_source(entry)) found.push_back(fs::absolute(entry));
   }
   std::ranges::sort(found);
+  return found;
+}
+
+std::vector<fs::path> sources_for(const fs::path& folder, const architecture* arch) {
+  std::vector<fs::path> found = sources_directly_in(folder);
+  if (arch == nullptr) return found;
+  std::vector<std::string> own{fmt::format("arch{}", arch->id / 100)};
+  if (arch->id == 2201) own.emplace_back("arch32");
+  if (arch->is_regbase) own.emplace_back("arch35");
+  const auto present =
+      std::ranges::find_if(own, [&](const std::string& name) { return fs::is_directory(folder / name); });
+  if (present != own.end()) std::ranges::copy(sources_directly_in(folder / *present), std::back_inserter(found));
   return found;
 }
 
@@ -62,7 +76,7 @@ source_role role_of(const fs::path& source) {
 
 // The folder's sources that are not built. Those of other architectures need no mention.
 std::set<std::string> sources_not_among(const std::vector<fs::path>& built, const fs::path& folder) {
-  static const std::regex of_an_architecture(R"(arch\d+)");
+  static const std::regex of_an_architecture(R"((.*/)?arch\d+)");
   std::set<std::string> others;
   for (const fs::directory_entry& entry :
        fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
@@ -74,13 +88,23 @@ std::set<std::string> sources_not_among(const std::vector<fs::path>& built, cons
   return others;
 }
 
+std::vector<fs::path> sources_to_build(const fs::path& folder, const architecture* arch,
+                                       std::vector<std::string>& notes) {
+  std::vector<fs::path> sources = sources_in(folder, arch);
+  std::erase_if(sources, [](const fs::path& source) { return role_of(source) == source_role::aclnn; });
+  if (const std::set<std::string> others = sources_not_among(sources, folder); !others.empty())
+    notes.push_back(fmt::format("op_host/ is built without its aclnn interface and its subfolders, which leaves out {}",
+                                fmt::join(others, ", ")));
+  return sources;
+}
+
 struct built_source {
   std::optional<fs::path> object;
   std::string note;  // Why it has none.
 };
 
-built_source build_source(const compiler& tools, const command_words& flags, const fs::path& source) {
-  const std::string name = "op_host/" + source.filename().string();
+built_source build_source(const compiler& tools, const command_words& flags, const fs::path& source,
+                          const std::string& name) {
   try {
     return {.object = tools.build(flags + command_words{"-c"}, source, ".o")};
   } catch (const unsupported_error& error) {
@@ -101,31 +125,40 @@ std::string snake_case(const std::string& name) {
   return boost::to_lower_copy(std::regex_replace(name, boundary, "$1_"));
 }
 
+std::vector<fs::path> operator_folders_in(const fs::path& folder) {
+  static const std::regex shared(R"(arch\d+|op_api|tests?)");
+  const bool has_own_sources = !sources_directly_in(folder).empty();
+  const std::string own_name = folded(fs::canonical(folder).parent_path().filename().string());
+  std::vector<fs::path> found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (entry.is_directory() && (has_own_sources ? folded(name) == own_name : !std::regex_match(name, shared)))
+      found.push_back(entry);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
 std::vector<fs::path> sources_in(const fs::path& folder, const architecture* arch) {
-  std::vector<fs::path> found = sources_directly_in(folder);
-  if (arch == nullptr) return found;
-  std::vector<std::string> own{fmt::format("arch{}", arch->id / 100)};
-  if (arch->id == 2201) own.emplace_back("arch32");
-  if (arch->is_regbase) own.emplace_back("arch35");
-  const auto present =
-      std::ranges::find_if(own, [&](const std::string& name) { return fs::is_directory(folder / name); });
-  if (present != own.end()) std::ranges::copy(sources_directly_in(folder / *present), std::back_inserter(found));
+  std::vector<fs::path> found = sources_for(folder, arch);
+  for (const fs::path& nested : operator_folders_in(folder))
+    std::ranges::move(sources_for(nested, arch), std::back_inserter(found));
   return found;
 }
 
 const host_code& load_host_code(const compiler& tools, const operator_options& options, const architecture* arch) {
   const fs::path folder = options.directory / "op_host";
-  std::vector<fs::path> sources = sources_in(folder, arch);
-  std::erase_if(sources, [](const fs::path& source) { return role_of(source) == source_role::aclnn; });
   host_code blank;
-  if (const std::set<std::string> others = sources_not_among(sources, folder); !others.empty())
-    blank.notes.push_back(
-        fmt::format("op_host/ is built without its aclnn interface and its subfolders, which leaves out {}",
-                    fmt::join(others, ", ")));
+  const std::vector<fs::path> sources = options.bare
+                                            ? std::vector{tools.source_with(host_source_for(*options.bare, options))}
+                                            : sources_to_build(folder, arch, blank.notes);
+  const std::string origin = options.bare ? options.bare->described_in.string() : "op_host/";
   std::vector<built_source> built(sources.size());
   const command_words flags = tools.prelude({"-O0", options.debug ? "-g" : "-g1"}, "prelude/host.h");
-  parallel_for(sources.size(), options.threads,
-               [&](std::size_t at, unsigned) { built[at] = build_source(tools, flags, sources[at]); });
+  parallel_for(sources.size(), options.threads, [&](std::size_t at, unsigned) {
+    built[at] =
+        build_source(tools, flags, sources[at], options.bare ? origin : origin + sources[at].filename().string());
+  });
   command_words objects;
   for (const auto& [object, note] : built) object ? objects.push_back(*object) : blank.notes.push_back(note);
   if (sources.empty()) throw usage_error("{} has no .cpp file{}", folder.string(), blank.left_out());
@@ -139,7 +172,7 @@ const host_code& load_host_code(const compiler& tools, const operator_options& o
     }
     return loaded[module];
   } catch (const usage_error& error) {
-    throw usage_error("op_host/: {}{}", std::string_view(error.what()), blank.left_out());
+    throw usage_error("{}: {}{}", origin, std::string_view(error.what()), blank.left_out());
   }
 }
 

@@ -18,7 +18,10 @@ struct host_code : operator_registry {
 // Without an architecture, it has only the sources that all share. The result lasts as long as the program.
 const host_code& load_host_code(const compiler& tools, const operator_options& options, const architecture* arch);
 
-// The sources in `folder`, and then those of its subfolder for this architecture, such as arch35/.
+// Those of the form op_host/NAME/: all if `folder` has no source of its own, or else the one with the directory's name.
+std::vector<std::filesystem::path> operator_folders_in(const std::filesystem::path& folder);
+
+// The sources in `folder` and in those, each followed by those of its subfolder for this architecture, such as arch35/.
 std::vector<std::filesystem::path> sources_in(const std::filesystem::path& folder, const architecture* arch);
 
 // AddCustom becomes add_custom.

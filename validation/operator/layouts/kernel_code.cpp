@@ -10,6 +10,7 @@
 
 #include "validation/files/disk.h"
 #include "validation/files/names.h"
+#include "validation/operator/layouts/described_code.h"
 #include "validation/operator/layouts/entry_point.h"
 #include "validation/usage_error.h"
 
@@ -62,6 +63,19 @@ void check_parameters(const entry_point& entry, const ops::OpDef& definition) {
                     entry.name, entry.parameter_count(), tensors, tensors + 2);
 }
 
+void check_parameters(const entry_point& entry, const bare_kernel& kernel) {
+  const std::string file = kernel.described_in.string();
+  if (entry.name != entry_name_of(kernel))
+    throw usage_error("{}: {} has no __global__ function {}; it has {}", file, kernel.source.filename().string(),
+                      entry_name_of(kernel), entry.name);
+  if (!entry.template_parameters.empty() && !boost::contains(kernel.entry, "<"))
+    throw usage_error("{}: {} is a template, so the entry needs arguments for <{}>", file, entry.name,
+                      entry.template_parameters);
+  if (entry.parameter_count() != kernel.arguments.size())
+    throw usage_error("{}: it lists {} arguments, and {} takes {}: {}", file, kernel.arguments.size(), entry.name,
+                      entry.parameter_count(), entry.parameters);
+}
+
 }  // namespace
 
 command_words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
@@ -75,7 +89,7 @@ kernel_code::kernel_code(const compiler& tools, const signature& op, const opera
     : tools_(tools),
       op_(op),
       flags_(prepare(tools, *op.arch, options)),
-      file_(entry_file(op, options.directory / "op_kernel")),
+      file_(options.bare ? options.bare->source : entry_file(op, options.directory / "op_kernel")),
       text_(without_launches(read_text(file_))) {
   const command_words beside{"-iquote", file_.parent_path()};
   flags_ = flags_ + beside;
@@ -84,11 +98,16 @@ kernel_code::kernel_code(const compiler& tools, const signature& op, const opera
   const std::string preprocessed =
       read_text(tools.build(macros_of(*op.arch) + beside + scanning, tools.source_with(source_for(0)), ".ii"));
   std::optional<entry_point> entry =
-      entry_in(preprocessed, op.config != nullptr && !op.config->entry.empty() ? op.config->entry : op.key.op);
+      entry_in(preprocessed, options.bare                                        ? entry_name_of(*options.bare)
+                             : op.config != nullptr && !op.config->entry.empty() ? op.config->entry
+                                                                                 : op.key.op);
   if (!entry) throw usage_error("{} has no __global__ function", file_.string());
-  check_parameters(*entry, *op.definition);
+  options.bare ? check_parameters(*entry, *options.bare) : check_parameters(*entry, *op.definition);
+  const std::string own_name = entry->name;
   rename_if_taken(*entry, text_);
-  call_ = call_of_entry(*entry);
+  call_ = options.bare
+              ? call_of_described(*options.bare, boost::replace_first_copy(options.bare->entry, own_name, entry->name))
+              : call_of_entry(*entry);
 }
 
 std::string kernel_code::source_for(std::uint64_t key) const {

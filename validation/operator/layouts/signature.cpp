@@ -228,6 +228,14 @@ std::optional<dtype> dtype_of(ge::DataType declared) {
   return declared == ge::DT_BOOL ? dtype::u8 : find_dtype(type_name(declared));
 }
 
+ge::DataType data_type_named(const std::string& typed) {
+#define ULPGATE_DATA_TYPE(name, number, bits, type) \
+  if (type_name(static_cast<ge::DataType>(number)) == type_name(typed)) return static_cast<ge::DataType>(number);
+  ULPGATE_FOR_EACH_DATA_TYPE(ULPGATE_DATA_TYPE)
+#undef ULPGATE_DATA_TYPE
+  throw usage_error("the framework has no type {}", typed);
+}
+
 std::string kernel_type_of(ge::DataType declared) {
 #define ULPGATE_DATA_TYPE(name, number, bits, type) \
   if (declared == (number)) return #type;
@@ -283,6 +291,7 @@ signature_choice signatures_of(const compiler& tools, const operator_options& op
       op.outputs.assign(first_output, typed.end());
       if (op.outputs.empty()) op.outputs = {typed[0]};  // It works in place.
       std::vector<std::string> labels = distinguishing_types(typed, combinations);
+      if (!options.case_name.empty()) labels.insert(labels.begin(), options.case_name);
       std::ranges::copy(attributes, std::back_inserter(labels));
       op.key = {snake_case(op.definition->cores.op),
                 labels.empty() ? "default" : fmt::to_string(fmt::join(labels, "+")), type_name(typed[0].declared),

@@ -51,6 +51,7 @@ void for_each_tensor(const std::vector<parameter>& parameters, Tensors& tensors,
 
 // A bool is a byte. Empty for a type that the model has no values of.
 std::optional<dtype> dtype_of(ge::DataType declared);
+ge::DataType data_type_named(const std::string& typed);
 std::string kernel_type_of(ge::DataType declared);
 
 // As cells and --dtype spell it.

@@ -31,12 +31,26 @@ struct typed_options {
   }
 };
 
+std::optional<python_function> python_function_in(const std::string& typed) {
+  const std::size_t colon = typed.rfind(".py:");
+  if (typed.ends_with(".py")) return python_function{typed};
+  return colon == std::string::npos
+             ? std::nullopt
+             : std::optional(python_function{typed.substr(0, colon + 3), typed.substr(colon + 4)});
+}
+
 }  // namespace
 
+bool names_reference_file(const std::string& typed) {
+  return typed.ends_with(".cpp") || typed.ends_with(".cc") || python_function_in(typed);
+}
+
 void operator_options::add_reference(const std::string& typed) {
-  if (!typed.ends_with(".cpp") && !typed.ends_with(".cc")) return formulas.add(typed);
-  if (reference_file) throw usage_error("--reference takes one C++ file, which may assign several outputs");
-  reference_file = typed;
+  if (!names_reference_file(typed)) return formulas.add(typed);
+  if (reference_file || python_reference)
+    throw usage_error("--reference takes one C++ file or one Python file, which may give several outputs");
+  python_reference = python_function_in(typed);
+  if (!python_reference) reference_file = typed;
 }
 
 void operator_options::add_cores(const std::string& typed) {
@@ -103,7 +117,11 @@ std::string operator_options::command_for(const cell_key& key) const {
   for (const std::string& chip : filter.archs)
     arch = &architecture_named(chip) == &architecture_named(key.arch) ? chip : arch;
   typed_options typed;
+  if (!case_name.empty()) typed.add("--case", {case_name});
   if (reference_file) typed.add("--reference", {reference_file->string()});
+  if (const std::optional<python_function>& golden = python_reference)
+    typed.add("--reference", {golden->file.string() + (golden->name.empty() ? "" : ":" + golden->name)});
+  if (!python.empty()) typed.add("--python", {python});
   std::ranges::move(deciding(), std::back_inserter(typed.all));
   typed.add_entries(goldens, inputs);
   typed.add("--unscored", unscored);

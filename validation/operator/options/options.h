@@ -8,16 +8,30 @@
 
 #include "validation/criteria/options.h"
 #include "validation/files/results.h"
+#include "validation/operator/options/bare_kernel.h"
 #include "validation/operator/options/special_kind.h"
 #include "validation/operator/options/values.h"
 
 namespace ulpgate {
 
+// Whether a --reference is a C++ file or a Python file, and no formula.
+bool names_reference_file(const std::string& typed);
+
+struct python_function {
+  std::filesystem::path file;
+  std::string name;  // Empty if it is to be found.
+};
+
 struct operator_options {
   std::filesystem::path directory;
+  std::string case_name;  // In its ulpgate.toml.
+  std::vector<std::string> all_cases;
+  std::optional<bare_kernel> bare;
 
   named_option<std::string> formulas{"--reference", text_in};
   std::optional<std::filesystem::path> reference_file;
+  std::optional<python_function> python_reference;
+  std::string python;  // The interpreter, if one is named.
   named_option<std::string> scales{"--scale", text_in};
   named_option<std::string> goldens{"--golden", text_in};  // FILE or FILE:TENSOR, as are the inputs.
   std::vector<std::string> unscored;
@@ -54,12 +68,12 @@ struct operator_options {
   std::filesystem::path cache;
   unsigned threads = 0;
 
-  void add_reference(const std::string& typed);  // A formula or a C++ file.
+  void add_reference(const std::string& typed);  // A formula, a C++ file or a Python file.
   void add_cores(const std::string& typed);
   void add_rank(const std::string& typed);
   void add_left_out(const std::string& typed);
 
-  bool has_reference() const { return !formulas.empty() || reference_file || !goldens.empty(); }
+  bool has_reference() const { return !formulas.empty() || reference_file || python_reference || !goldens.empty(); }
   bool scores(const std::string& output) const { return std::ranges::count(unscored, output) == 0; }
   // Where all the ranges that are given for an input hold. One with the input's name replaces those without.
   std::optional<value_range> range_for(const std::string& input) const;

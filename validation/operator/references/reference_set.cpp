@@ -72,7 +72,7 @@ std::vector<expected_output> reference_set::expected(const tensor_call& call) co
     const auto by_program = std::ranges::find(assigned, position, &expected_output::position);
     if (!own && by_program == assigned.end()) throw lacking_reference(output.name);
     if (own && by_program != assigned.end() && output.values() != 0)
-      throw usage_error("{} has two references: the C++ file assigns it too", output.name);
+      throw usage_error("{} has two references: the file gives it too", output.name);
     all.push_back(own ? std::move(own->expected(call).front()) : std::move(*by_program));
   }
   return all;

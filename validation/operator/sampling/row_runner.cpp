@@ -7,7 +7,16 @@
 
 namespace ulpgate {
 
-constexpr std::uint64_t launch_unit = 4096;  // The launches are a multiple of this, which suits most tilings.
+namespace {
+
+constexpr std::uint64_t shortest_unit = 4096;  // It suits most tilings.
+
+bool takes_length(const experiment& trial, std::uint64_t length) {
+  return plan_call(trial, trial.space.same_shapes(0, trial.space.core_counts()[0], {length})).answer !=
+         host_answer::refuses;
+}
+
+}  // namespace
 
 unsigned scalar_columns(const experiment& trial, const tensor_call& call) {
   unsigned scalars = 0;
@@ -38,9 +47,8 @@ void require_one_result_each(const experiment& trial, const tensor_call& call, c
 }
 
 std::uint64_t longest_row_launch(const experiment& trial) {
-  for (std::uint64_t length = segment_length; length >= launch_unit; length /= 2) {
-    const call_shapes shapes = trial.space.same_shapes(0, trial.space.core_counts()[0], {length});
-    if (plan_call(trial, shapes).answer != host_answer::refuses) return length;
+  for (std::uint64_t length = segment_length; length >= shortest_unit; length /= 2) {
+    if (takes_length(trial, length)) return length;
   }
   return 0;
 }
@@ -49,13 +57,16 @@ row_runner::row_runner(experiment& trial)
     : trial_(trial),
       call_(trial.space.call_for(0, probe_length)),
       scalars_(scalar_columns(trial, call_)),
-      longest_(trial.space.has_open_shapes() ? longest_row_launch(trial) : length_of(trial, call_)) {}
+      longest_(trial.space.has_open_shapes() ? longest_row_launch(trial) : length_of(trial, call_)),
+      unit_(shortest_unit) {
+  while (trial.space.has_open_shapes() && unit_ < longest_ && !takes_length(trial, unit_)) unit_ *= 2;
+}
 
 void row_runner::run(std::size_t count, std::span<const void* const> inputs, std::span<void* const> results,
                      const launch_variation& variation) {
   for (std::size_t first = 0, rows = 0; first < count; first += rows) {
     rows = rows_with_equal_scalars(inputs, first, std::min<std::size_t>(longest_, count - first));
-    trial_.space.reshape(call_, 0, divide_up(static_cast<std::int64_t>(rows), launch_unit) * launch_unit);
+    trial_.space.reshape(call_, 0, (rows + unit_ - 1) / unit_ * unit_);
     for (std::size_t column = 0; column < inputs.size(); ++column)
       fill_cyclically(input(column), offset_by(inputs[column], input(column).type, first), rows);
     // The threads of a sweep share nothing but the subject.

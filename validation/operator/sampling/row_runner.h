@@ -47,6 +47,7 @@ class row_runner {
   tensor_call call_;
   unsigned scalars_;
   std::uint64_t longest_;
+  std::uint64_t unit_;  // The launches are a multiple of this.
 };
 
 }  // namespace ulpgate

@@ -72,7 +72,7 @@ call_shapes accepted_shapes::shapes_for(const shape_family& family, const shape_
 }
 
 std::optional<planned_call> accepted_shapes::nearest(const shape_family& family, shape_type leading, int cores) const {
-  for (const std::uint64_t unit : {1, 8, 32, 256, 4096}) {
+  for (const std::uint64_t unit : {1, 8, 32, 256, 4096, 65536}) {
     leading.back() = (leading.back() + unit - 1) / unit * unit;
     planned_call planned = plan_call(trial_, shapes_for(family, leading, cores));
     if (planned.answer != host_answer::refuses) return planned;
@@ -89,7 +89,7 @@ std::vector<shape_type> accepted_shapes::examples_of_rank(std::size_t rank) cons
   for (const host_tensor& input : trial_.space.outline_for(trial_.space.same_shapes(0, 1, {1})).inputs) {
     if (input.elements() > 1) widths.push_back(input.shape.value().back());
   }
-  widths.insert(widths.end(), {256, 4096, 16, 8, 4, 3, 2, 1});
+  widths.insert(widths.end(), {256, 4096, 16, 8, 4, 3, 2, 1, 65536});
   std::vector<shape_type> examples;
   for (const shape_type& leading :
        {shape_type{1, 2, 1, 2, 7, 3, 5}, {1, 1, 1, 1, 1, 16, 16}, {1, 1, 1, 1, 2, 64, 64}, {1, 1, 1, 1, 1, 1, 1}}) {

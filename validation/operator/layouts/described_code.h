@@ -1,0 +1,16 @@
+// Writes the code that makes a bare kernel an operator like any other: a definition, a tiling function and a call.
+#pragma once
+
+#include "validation/operator/options/options.h"
+
+namespace ulpgate {
+
+// Without its namespace and its template arguments.
+std::string entry_name_of(const bare_kernel& kernel);
+
+std::string host_source_for(const bare_kernel& kernel, const operator_options& options);
+
+// Defines ulpgate_enter, as call_of_entry does. `entry` has any template arguments.
+std::string call_of_described(const bare_kernel& kernel, const std::string& entry);
+
+}  // namespace ulpgate
