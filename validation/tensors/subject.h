@@ -25,6 +25,9 @@ struct subject_description {
   std::vector<host_tensor> outputs;
   std::vector<numeric_attribute> attributes;
   std::vector<std::string> notes;
+  // The inputs whose shapes follow from those of the others, and what works them out for all of a call's inputs.
+  std::vector<std::string> derived_inputs;
+  std::function<std::vector<shape_type>(const tensor_call&)> derive_shapes;
 };
 
 // The subject will not take these shapes or attributes.

@@ -138,6 +138,21 @@ __global__ __aicore__ void through(GM_ADDR x, GM_ADDR work, GM_ADDR plan) {
   BOOST_TEST(ends_with(with_workspace("size(x)"), 3, {"which is the workspace"}));
 }
 
+BOOST_AUTO_TEST_CASE(an_input_gets_the_shape_that_is_stated_for_it) {
+  write("bare/own.cpp",
+        "#include \"kernels.cpp\"\n__global__ __aicore__ void second(GM_ADDR, GM_ADDR w, GM_ADDR y, int n) { "
+        "scale<float>(w, y, n, 2); }");
+  write("bare/twice.py", "def f(x, w):\n  assert w.shape == (3, (x.size + 1) // 2)\n  return 2 * w\n");
+  write("bare/ulpgate.toml", R"toml(source = 'own.cpp'
+entry = 'second'
+blocks = 2
+reference = 'twice.py'
+arguments = [{ name = 'x', input = 'f32' }, { name = 'w', input = 'f32', shape = [3, 'ceil_div(size(x), 2)'] },
+             { name = 'y', output = 'f32', shape = 'w' }, { name = 'n', value = 'size(y)' }])toml");
+  const command_result found = kernel("bare");
+  BOOST_TEST((ends_with(found, 0) && !mentions(found.output, {"refuse"})), found.output);
+}
+
 BOOST_AUTO_TEST_CASE(a_description_that_does_not_fit_its_kernel) {
   const std::array<const char*, 3> mistakes[] = {
       {"size(x)", "sise(x)", "ulpgate.toml:8: unknown name 'sise'; did you mean 'size'?"},

@@ -36,8 +36,10 @@ experiment::experiment(tensor_subject& code, const input_space& inputs, const te
 }
 
 void experiment::cover(const tensor_call& call) {
-  const host_tensor& largest =
-      *std::ranges::max_element(call.inputs.empty() ? call.outputs : call.inputs, {}, &host_tensor::elements);
+  const auto weight = [&](const host_tensor& tensor) {
+    return std::pair(std::ranges::count(tested.description().derived_inputs, tensor.name) == 0, tensor.elements());
+  };
+  const host_tensor& largest = *std::ranges::max_element(call.inputs.empty() ? call.outputs : call.inputs, {}, weight);
   covered.ranks.insert(largest.shape.value().size());
   covered.cores.insert(call.cores);
   covered.most_elements = std::max(covered.most_elements, largest.elements());

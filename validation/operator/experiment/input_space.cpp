@@ -138,11 +138,27 @@ void input_space::resolve_values() {
 }
 
 std::optional<shape_type> input_space::given_shape(const host_tensor& tensor, std::size_t shape_set) const {
-  if (tensor.is_scalar && !options_.shapes.has(tensor.name)) return shape_type{1};
+  if ((tensor.is_scalar && !options_.shapes.has(tensor.name)) || is_derived(tensor)) return shape_type{1};
   const std::vector<shape_type> shapes = options_.shapes.all_for(tensor.name);
   // A fixed input has one shape for all sets.
   const std::optional<std::size_t> position = options_.values.has(tensor.name) ? 0 : sets_[shape_set];
   return shapes.empty() || !position ? std::nullopt : std::optional(shape_at(shapes, *position));
+}
+
+bool input_space::is_derived(const host_tensor& input) const {
+  return std::ranges::count(described_.derived_inputs, input.name) != 0 && !options_.shapes.has(input.name);
+}
+
+void input_space::shape_inputs(tensor_call& call, const call_shapes& shapes) const {
+  for (std::size_t column = 0; column < free_inputs_.size(); ++column) {
+    host_tensor& input = call.inputs[free_inputs_[column]];
+    input.shape = given_shape(input, shapes.shape_set).value_or(shapes.inputs[column]);
+  }
+  if (described_.derived_inputs.empty()) return;
+  const std::vector<shape_type> derived = described_.derive_shapes(call);
+  for (const std::size_t at : free_inputs_) {
+    if (is_derived(call.inputs[at])) call.inputs[at].shape = derived[at];
+  }
 }
 
 bool input_space::has_open_shapes() const {
@@ -174,13 +190,14 @@ tensor_call input_space::outline_for(const call_shapes& shapes) const {
   for (host_tensor& input : call.inputs) {
     if (fixed_.contains(input.name)) input = fixed_.at(input.name);
   }
-  for (std::size_t column = 0; column < free_inputs_.size(); ++column) {
-    host_tensor& input = call.inputs[free_inputs_[column]];
-    input.shape = given_shape(input, shapes.shape_set).value_or(shapes.inputs[column]);
+  shape_inputs(call, shapes);
+  for (const std::size_t at : free_inputs_) {
+    host_tensor& input = call.inputs[at];
     if (input.elements() > longest_with_values) continue;
     input.reshape(input.shape.value());
     const std::uint64_t bits = into_range(input, encode(input.type, 1));
-    for (std::size_t at = 0; at < input.values(); ++at) set_bits_at(input.type, input.bytes.data(), at, bits);
+    for (std::size_t index = 0; index < input.values(); ++index)
+      set_bits_at(input.type, input.bytes.data(), index, bits);
   }
   for (host_tensor& output : call.outputs) output.shape = given_output_shape(output, shapes.shape_set);
   return call;
@@ -197,8 +214,8 @@ tensor_call input_space::call_for(std::size_t shape_set, std::uint64_t length) c
 }
 
 void input_space::reshape(tensor_call& call, std::size_t shape_set, std::uint64_t length) const {
-  for (const std::size_t at : free_inputs_)
-    call.inputs[at].reshape(given_shape(call.inputs[at], shape_set).value_or(with_lowest_rank({length})));
+  shape_inputs(call, same_shapes(shape_set, call.cores, {length}));
+  for (const std::size_t at : free_inputs_) call.inputs[at].reshape(call.inputs[at].shape.value());
   for (host_tensor& output : call.outputs) output.shape = given_output_shape(output, shape_set);
 }
 

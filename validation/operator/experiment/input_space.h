@@ -62,6 +62,9 @@ class input_space {
   std::optional<shape_type> given_output_shape(const host_tensor& output, std::size_t shape_set) const;
   std::vector<shape_type> shapes_at(std::size_t position) const;
   shape_type with_lowest_rank(shape_type shape) const;
+  bool is_derived(const host_tensor& input) const;
+  // Gives the free inputs their shapes, and no values.
+  void shape_inputs(tensor_call& call, const call_shapes& shapes) const;
   set_size size_at(std::size_t position) const;
   void resolve_shapes();
   void resolve_values();

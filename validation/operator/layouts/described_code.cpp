@@ -103,7 +103,9 @@ class function_writer {
 
   void define_as(const std::string& name, const tensor_argument& tensor) {
     const std::vector<std::string> inputs = tensors_that(kernel_, &tensor_argument::is_input);
-    if (tensor.is_input) return bind(name, fmt::format("context->inputs[{}]", position_of(name, inputs)));
+    if (tensor.is_input)
+      return void(code +=
+                  fmt::format("const gert::Tensor& the_{} = context->inputs[{}];\n", name, position_of(name, inputs)));
     if (tensor.shape.empty() && inputs.empty())
       throw usage_error("{}: '{}' needs a shape, since there is no input", kernel_.described_in.string(), name);
     const std::string shape = tensor.shape.empty() ? "context->inputs[0].shape" : shape_of(name, tensor);
@@ -161,6 +163,19 @@ std::string shape_function(const bare_kernel& kernel, function_writer body) {
                      body.code);
 }
 
+std::string input_shapes(const bare_kernel& kernel, function_writer body) {
+  const std::vector<std::string> inputs = tensors_that(kernel, &tensor_argument::is_input);
+  for (const std::string& name : inputs_with_stated_shapes(kernel)) {
+    const auto& tensor =
+        std::get<tensor_argument>(std::ranges::find(kernel.arguments, name, &kernel_argument::name)->role);
+    const std::string shape = body.shape_of(name, tensor);
+    body.code += fmt::format("context->inputs[{}].shape = {};\n", position_of(name, inputs), shape);
+  }
+  return fmt::format(
+      "ge::graphStatus shape_inputs(gert::InferShapeContext* context) {{\n{}return ge::GRAPH_SUCCESS;\n}}\n",
+      body.code);
+}
+
 std::string tiling_function(const bare_kernel& kernel, function_writer body) {
   const auto refuse_unless = [&](const std::string& condition, const std::string& message) {
     body.code +=
@@ -214,6 +229,14 @@ std::string attribute_kind(const std::string& name, const constant_argument& con
 
 }  // namespace
 
+std::vector<std::string> inputs_with_stated_shapes(const bare_kernel& kernel) {
+  std::vector<std::string> names;
+  for_each_of<tensor_argument>(kernel, [&](const std::string& name, const tensor_argument& tensor) {
+    if (tensor.is_input && !tensor.shape.empty()) names.push_back(name);
+  });
+  return names;
+}
+
 std::string entry_name_of(const bare_kernel& kernel) {
   const std::string qualified = boost::trim_copy(kernel.entry.substr(0, kernel.entry.find('<')));
   return qualified.substr(qualified.rfind(':') + 1);
@@ -243,7 +266,8 @@ std::string host_source_for(const bare_kernel& kernel, const operator_options& o
   });
   return fmt::format(R"({}#include "framework/described_host.h"
 namespace ulpgate::described {{
-{}{}const bool is_registered = [] {{
+{}{}{}const bool is_registered = [] {{
+registered_functions({}).infer_shape = shape_inputs;
 ops::OpDef op({});
 op.SetInferShape(infer).AICore().SetTiling(tile);
 {}return register_definition(op);
@@ -251,6 +275,7 @@ op.SetInferShape(infer).AICore().SetTiling(tile);
 }}
 )",
                      includes, shape_function(kernel, {kernel, kinds}), tiling_function(kernel, {kernel, kinds}),
+                     input_shapes(kernel, {kernel, kinds}), in_quotes(input_shapes_function),
                      in_quotes(entry_name_of(kernel)), definition);
 }
 

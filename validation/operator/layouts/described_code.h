@@ -5,6 +5,11 @@
 
 namespace ulpgate {
 
+// The host source registers a shape function under this name, which sets the shapes of the inputs that state one.
+constexpr const char* input_shapes_function = "the inputs' shapes";
+
+std::vector<std::string> inputs_with_stated_shapes(const bare_kernel& kernel);
+
 // Without its namespace and its template arguments.
 std::string entry_name_of(const bare_kernel& kernel);
 

@@ -7,6 +7,7 @@
 #include "impl/framework/tiling_keys.h"
 #include "validation/common/text.h"
 #include "validation/observers/sparse_work.h"
+#include "validation/operator/layouts/described_code.h"
 #include "validation/operator/layouts/kernel_arguments.h"
 #include "validation/operator/layouts/sparse_launch.h"
 #include "validation/operator/process/watch.h"
@@ -43,7 +44,7 @@ std::vector<numeric_attribute> numeric_attributes(const signature& op) {
   return numeric;
 }
 
-subject_description description_of(const signature& op) {
+subject_description description_of(const signature& op, const operator_options& options) {
   subject_description described{.key = op.key,
                                 .arch = op.arch,
                                 .cores = op.cores,
@@ -53,6 +54,10 @@ subject_description description_of(const signature& op) {
                                 .notes = op.host->notes};
   if (op.config == nullptr)
     described.notes.push_back(fmt::format("the operator does not declare a chip of architecture {}", op.arch->id));
+  if (options.bare) {
+    described.derived_inputs = inputs_with_stated_shapes(*options.bare);
+    described.derive_shapes = [&op](const tensor_call& call) { return stated_input_shapes(op, call); };
+  }
   return described;
 }
 
@@ -63,7 +68,10 @@ std::string context_of(const tensor_call& call, const tiling_result& tiling) {
 }  // namespace
 
 launcher::launcher(const compiler& tools, const signature& op, const operator_options& options)
-    : op_(op), code_(tools, op, options), description_(description_of(op)), checks_(auto_sync_of(op, options)) {}
+    : op_(op),
+      code_(tools, op, options),
+      description_(description_of(op, options)),
+      checks_(auto_sync_of(op, options)) {}
 
 void launcher::run(tensor_call& call, const launch_variation& variation) {
   const tiling_result tiling = run_tiling(op_, call);

@@ -10,6 +10,7 @@
 #include "framework/template_keys.h"
 #include "impl/framework/host_errors.h"
 #include "validation/common/text.h"
+#include "validation/operator/layouts/described_code.h"
 #include "validation/operator/process/watch.h"
 #include "validation/usage_error.h"
 
@@ -131,15 +132,33 @@ void check(const gert::TilingContext& tiling, const tensor_call& call) {
     fault(fmt::format("asks for {} bytes of workspace", grouped(tiling.workspaces[0])));
 }
 
-}  // namespace
-
-tiling_result run_tiling(const signature& op, tensor_call& call) {
-  const architecture& arch = *op.arch;
+void set_platform(const architecture& arch, int cores) {
   tiling_platform() = {.arch = arch.id,
                        .is_regbase = arch.is_regbase,
-                       .cores = static_cast<std::uint32_t>(call.cores),
+                       .cores = static_cast<std::uint32_t>(cores),
                        .ub_bytes = arch.tiling_ub_bytes,
                        .system_workspace_bytes = arch.system_workspace_bytes};
+}
+
+}  // namespace
+
+std::vector<shape_type> stated_input_shapes(const signature& op, const tensor_call& call) {
+  set_platform(*op.arch, call.cores);
+  std::deque<gert::ContinuousVector> lists;
+  gert::InferShapeContext context = context_of(op, call, lists);
+  require_success("the shape of an input", call,
+                  [&] { return op.host->functions.at(input_shapes_function).infer_shape(&context); });
+  std::vector<shape_type> shapes;
+  for (const gert::Tensor& input : context.inputs) {
+    shape_type& shape = shapes.emplace_back();
+    for (std::size_t axis = 0; axis < input.shape.GetDimNum(); ++axis)
+      shape.push_back(std::max<std::int64_t>(input.shape[axis], 0));
+  }
+  return shapes;
+}
+
+tiling_result run_tiling(const signature& op, tensor_call& call) {
+  set_platform(*op.arch, call.cores);
   std::deque<gert::ContinuousVector> lists;
   gert::InferShapeContext shapes = context_of(op, call, lists);
   shape_outputs(op.functions(), call, shapes);

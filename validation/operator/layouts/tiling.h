@@ -17,6 +17,9 @@ struct tiling_result {
 // Also gives the outputs their shapes, but no memory. The inputs may lack values. Throws refused_call or kernel_fault.
 tiling_result run_tiling(const signature& op, tensor_call& call);
 
+// For a bare kernel: of all inputs, with those that its description states worked out.
+std::vector<shape_type> stated_input_shapes(const signature& op, const tensor_call& call);
+
 launch_plan plan_of(const tiling_result& tiling);
 
 }  // namespace ulpgate

@@ -130,6 +130,7 @@ class length_test {
       : trial_(trial),
         samples_(samples),
         table_(*samples[0].inputs),
+        scalars_(scalars),
         further_(trial, std::bind_front(&length_test::add_launch, this)),
         moderate_(std::make_shared<row_pattern>(pattern_from(pattern_of_rows(samples[0], scalars), samples))),
         special_rows_(special_rows(table_, scalars, moderate_->rows[0])),
@@ -178,7 +179,7 @@ class length_test {
     const std::size_t most_turns = trial_.options.full_depth ? 640 : 64;
     const call_shapes shapes = trial_.space.same_shapes(shape_set, trial_.space.core_counts()[0],
                                                         {(repeat_bytes + 2 * block_bytes) / value_bytes_ - 1});
-    if (special_rows_.empty() || plan_call(trial_, shapes).answer != host_answer::accepts) return;
+    if (special_rows_.empty() || !plan_call(trial_, shapes).is_accepted()) return;
     if (length_of(trial_, trial_.space.outline_for(shapes)) > longest)
       return trial_.covered.leave_out("special values in the tail of a long --shape");
     std::vector<std::size_t> rows = special_rows_;
@@ -193,8 +194,7 @@ class length_test {
   void run_searched_shapes() {
     const accepted_shapes accepted(trial_);
     search_shapes(trial_, accepted, {.longest = 1 << 22, .work = 1 << 25}, [&](const call_shapes& shapes) {
-      if (std::ranges::count(shapes.inputs, shapes.inputs[0]) == std::ssize(shapes.inputs) &&
-          has_one_result_each(shapes)) {
+      if (has_one_result_for_each_row(shapes)) {
         run_pattern(shapes, moderate_);
       } else {
         further_.run_everyday(shapes);
@@ -202,9 +202,15 @@ class length_test {
     });
   }
 
-  bool has_one_result_each(const call_shapes& shapes) const {
+  bool has_one_result_for_each_row(const call_shapes& shapes) const {
     const std::vector<std::uint64_t> counts = plan_call(trial_, shapes).output_elements;
-    const std::uint64_t length = length_of(trial_, trial_.space.outline_for(shapes));
+    const tensor_call outline = trial_.space.outline_for(shapes);
+    const std::uint64_t length = length_of(trial_, outline);
+    for (std::size_t column = 0; column < shapes.inputs.size(); ++column) {
+      if (outline.inputs[trial_.space.free_inputs()[column]].elements() !=
+          (is_scalar_column(scalars_, column) ? 1 : length))
+        return false;
+    }
     return counts.empty() ||
            std::ranges::all_of(samples_, [&](const output_samples& each) { return counts[each.position] == length; });
   }
@@ -272,6 +278,7 @@ class length_test {
   experiment& trial_;
   std::vector<output_samples>& samples_;
   input_table& table_;
+  unsigned scalars_;
   further_launches further_;
   shared_pattern moderate_;
   std::vector<std::size_t> special_rows_;
