@@ -398,7 +398,7 @@ BOOST_AUTO_TEST_CASE(a_formula_error_points_at_its_column) {
   BOOST_TEST(error_of("1 + * x") == "formula, column 5: expected a number, a name or '('\n  1 + * x\n      ^");
   BOOST_TEST(mentions(error_of("exp(y)"), {"column 5", "unknown name 'y'", "x, pi"}));
   BOOST_TEST(mentions(error_of("x + gamma(x)"), {"column 5", "unknown function 'gamma'", "erfc"}));
-  BOOST_TEST(mentions(error_of("max(x)"), {"column 6", "expected ','"}));
+  BOOST_TEST(mentions(error_of("max(x)"), {"column 1", "reduces along an axis"}));
   BOOST_TEST(mentions(error_of("(x"), {"column 3", "expected ')'"}));
   BOOST_TEST(mentions(error_of("2x"), {"column 2"}));
   BOOST_TEST(mentions(error_of("0 < x < 1"), {"do not chain"}));
