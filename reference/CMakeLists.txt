@@ -11,3 +11,7 @@ set_source_files_properties(interval/enclose_long.cpp interval/enclose_longest.c
   PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
 
 ulpgate_add_per_isa(ulpgate_reference arrays/array_kernels.cpp Eigen3::Eigen)
+
+# These run once per formula.
+set_source_files_properties(formula/calls.cpp formula/functions.cpp formula/parser.cpp formula/scanner.cpp tensors/stages.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

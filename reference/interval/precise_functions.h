@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/interval/exponential_form.h"
-#include "reference/interval/multiprecision.h"
+#include "reference/interval/precise_step.h"
 
 namespace ulpgate::reference {
 namespace precise {
@@ -133,6 +133,13 @@ auto snapping_rationals(const formula& definition) {
     is_rational[definition.position_of(next)] = stays_rational;
     return stays_rational ? snapped(value).value_or(value) : value;
   };
+}
+
+template <class Real>
+interval<Real> apply_precisely(const step& next, const interval<Real>& a, const interval<Real>& b,
+                               const interval<Real>& c) {
+  prepare_limits<Real>();
+  return apply(next, a, b, c);
 }
 
 template <class Real>
