@@ -5,11 +5,15 @@
 #include <cmath>
 #include <set>
 
-#include "validation/files/names.h"
+#include "reference/tensors/extents.h"
+#include "validation/files/stored_type.h"
+#include "validation/files/text_tensor.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace {
+
+using reference::broadcast;
 
 bool is_16_bit_float(dtype type) { return type == dtype::f16 || type == dtype::bf16; }
 bool may_be_float_bits(const tensor& source) { return source.type == dtype::i16 || source.type == dtype::u16; }
@@ -24,7 +28,8 @@ std::optional<dtype> type_in_name(const tensor& source) {
       continue;
     }
     const std::optional<dtype> type =
-        word.find_first_of("2468") != std::string::npos || word == "half" ? find_dtype(word) : std::nullopt;
+        word.find_first_of("2468") != std::string::npos || word == "half" || word == "bool" ? find_stored_dtype(word)
+                                                                                            : std::nullopt;
     if (type && !is_complex(*type)) types.insert(*type);
     word.clear();
   }
@@ -36,16 +41,6 @@ std::optional<shape_type> shape_in_name(const tensor& source) {
   const std::string stem = source.file.stem().string();
   const std::size_t at = stem.rfind("__shape_");
   return at == std::string::npos ? std::nullopt : parse_shape(std::string_view(stem).substr(at + 8));
-}
-
-std::optional<shape_type> broadcast(shape_type a, shape_type b) {
-  if (a.size() < b.size()) std::swap(a, b);
-  b.insert(b.begin(), a.size() - b.size(), 1);
-  for (std::size_t axis = 0; axis < a.size(); ++axis) {
-    if (a[axis] != b[axis] && a[axis] != 1 && b[axis] != 1) return {};
-    a[axis] = std::max(a[axis], b[axis]);
-  }
-  return a;
 }
 
 bool holds_exactly_or_padded(std::uint64_t bytes, std::uint64_t needed) {
@@ -134,6 +129,12 @@ dtype common_type(std::optional<dtype> option, const tensor& main, std::span<con
 
 column::column(tensor source, dtype common, bool exactly)
     : source_(std::move(source)), stored_(stated_type(source_).value_or(common)) {
+  if (is_unread_text(source_)) {
+    source_ = read_text_tensor(source_, stored_);
+    if (exactly && is_integer(stored_) && source_.type != stored_)
+      throw usage_error("{}: not all its numbers are values of {}", source_.label(), name_of(stored_));
+    stored_ = source_.type.value();
+  }
   if (may_be_float_bits(source_) && is_integer(stored_) && is_16_bit_float(common)) stored_ = common;
   type_ = exactly ? common : stored_;
   const bool widened = !is_integer(stored_) && !is_integer(type_) && size_of(stored_) > size_of(type_);

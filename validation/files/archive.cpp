@@ -64,13 +64,14 @@ tensor load_view(const archive& zip, const std::string& folder, const pickled_te
   static const std::map<std::string, dtype> types{
       {"HalfStorage", dtype::f16},   {"BFloat16Storage", dtype::bf16}, {"FloatStorage", dtype::f32},
       {"DoubleStorage", dtype::f64}, {"CharStorage", dtype::i8},       {"ByteStorage", dtype::u8},
-      {"ShortStorage", dtype::i16},  {"IntStorage", dtype::i32},       {"LongStorage", dtype::i64}};
+      {"ShortStorage", dtype::i16},  {"IntStorage", dtype::i32},       {"LongStorage", dtype::i64},
+      {"BoolStorage", dtype::u8},    {"uint16", dtype::u16},           {"uint32", dtype::u32},
+      {"uint64", dtype::u64}};
+  if (!view.refusal.empty()) throw usage_error("{}", view.refusal);
   const auto type = types.find(view.storage_class);
   if (type == types.end())
-    throw usage_error("its element type '{:.40}' is not a real float of 16, 32 or 64 bits, or an integer",
+    throw usage_error("its element type '{:.40}' is not a real float of 16, 32 or 64 bits, an integer or bool",
                       view.storage_class);
-  if (view.has_flags)
-    throw usage_error("the tensor has a pending negation or conjugation; save it after resolve_neg()");
   if (view.strides.size() != view.shape.size()) throw usage_error("the tensor's strides do not fit its shape");
   const std::size_t size = size_of(type->second);
   tensor read{{}, type->second, size, false, view.shape, view.strides};

@@ -29,16 +29,20 @@ std::string_view value_of(std::string_view header, std::string_view key) {
 void read_descriptor(std::string_view value, tensor& read) {
   const std::string_view descr =
       value.substr(std::min<std::size_t>(1, value.size()), value.find_first_of("'\"", 1) - 1);
+  if (value.starts_with('[')) throw usage_error("it is a structured array; save one of its fields");
+  if (descr == "|O")
+    throw usage_error(
+        "it holds pickled Python objects, such as a dict or a ragged list; save arrays, or use numpy.savez");
   const bool well_formed = descr.size() == 3 && std::string_view("<>|=").find(descr[0]) != std::string_view::npos &&
                            descr[2] >= '1' && descr[2] <= '8';
   if (well_formed) {
     read.big_endian = descr[0] == '>';
     read.element_size = descr[2] - '0';
-    read.type = find_dtype(fmt::format("{}{}", descr[1], 8 * read.element_size));
+    read.type = descr.ends_with("b1") ? dtype::u8 : find_dtype(fmt::format("{}{}", descr[1], 8 * read.element_size));
   }
   // NumPy has no bf16, and saves one as two opaque bytes.
   if (read.type ? is_complex(*read.type) : !well_formed || descr.substr(1) != "V2") {
-    throw usage_error("its element type '{:.20}' is not a real float of 16, 32 or 64 bits, or an integer", descr);
+    throw usage_error("its element type '{:.20}' is not a real float of 16, 32 or 64 bits, an integer or bool", descr);
   }
 }
 

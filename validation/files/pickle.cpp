@@ -4,6 +4,8 @@
 
 #include <cstring>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "validation/usage_error.h"
 
@@ -20,9 +22,33 @@ struct value {
   kind is = kind::other;
   std::int64_t number = 0;
   std::string_view text;
-  std::vector<std::uint32_t> items;  // A dictionary's keys and values in turn; a call's function and arguments.
+  // A dictionary's keys and values in turn. A call's function and arguments, and then any keys and values.
+  std::vector<std::uint32_t> items;
+  std::optional<std::uint32_t> state;  // An object's attributes.
   bool walked = false;
 };
+
+// The functions whose arguments begin with a storage, an offset, a shape and strides. torch_npu saves the plain layout,
+// whichever format it then notes for the device.
+struct tensor_builder {
+  std::optional<std::size_t> type_at;
+  std::optional<std::size_t> flags_at;
+};
+const std::map<std::string_view, tensor_builder> tensor_builders{{"_rebuild_tensor", {}},
+                                                                 {"_rebuild_tensor_v2", {.flags_at = 6}},
+                                                                 {"_rebuild_tensor_v3", {.type_at = 6, .flags_at = 7}},
+                                                                 {"_rebuild_npu_tensor", {}}};
+
+// These hold no plain values, or have tensors inside that are not what they mean.
+const std::map<std::string_view, std::string_view> refusals{
+    {"_rebuild_sparse_tensor", "the tensor is sparse; save it after to_dense()"},
+    {"_rebuild_qtensor", "the tensor is quantised; save it after dequantize() or int_repr()"},
+    {"_rebuild_nested_tensor", "the tensor is nested; save its parts after unbind()"},
+    {"_rebuild_meta_tensor_no_storage", "the tensor is on the meta device, and has no values"},
+    {"_rebuild_wrapper_subclass", "the tensor only wraps others; save a plain tensor"},
+    {"_rebuild_device_tensor_from_numpy", "the tensor was pickled through NumPy; save it after cpu()"},
+    {"_reconstruct",
+     "it is a NumPy array inside a PyTorch file; save it with numpy.save, or after torch.from_numpy()"}};
 
 [[noreturn]] void damaged(std::string_view cause) { throw usage_error("its pickle is damaged: {}", cause); }
 
@@ -128,6 +154,10 @@ class unpickler {
       case 'X':
       case 'T':
       case 'B': return push({kind::text, 0, take(number(4))});
+      case '\x8b': return push({kind::integer, signed_number(number(4))});
+      case '\x8d':
+      case '\x8e':
+      case '\x96': return push({kind::text, 0, take(number(8))});
       case 'c': line(); return push({kind::global, 0, line()});
       case '\x93': return push({kind::global, 0, values_[pop_many(2)[1]].text});
       case '\x80': return !take(1).empty();
@@ -143,6 +173,9 @@ class unpickler {
       case ']':
       case '\x8f': return push({kind::sequence});
       case '}': return push({kind::dictionary});
+      case '0': pop(); return true;
+      case '1': pop_to_mark(); return true;
+      case '\x91':
       case 't': return push({.is = kind::sequence, .items = pop_to_mark()});
       case '\x85':
       case '\x86':
@@ -158,7 +191,12 @@ class unpickler {
       case 'h': return recall(number(1));
       case 'j': return recall(number(4));
       case 'Q': top(); return true;  // A storage's description stands for the storage.
-      case 'b': pop(); return true;  // An object's state.
+      case 'b': {
+        const std::uint32_t state = pop();
+        values_[top()].state = state;
+        return true;
+      }
+      case '\x92': pop(); [[fallthrough]];  // Its keyword arguments.
       case 'R':
       case '\x81': {
         std::vector<std::uint32_t> parts = pop_many(2);
@@ -188,17 +226,57 @@ class unpickler {
     return all;
   }
 
-  void walk_call(const value& call, const std::string& name, int depth) {
-    const std::string_view function = values_[call.items[0]].text;
-    const value& arguments = values_[call.items[1]];
-    if ((function.starts_with("_rebuild_parameter")) && !arguments.items.empty())
-      return walk(arguments.items[0], name, depth + 1);
-    if (function != "_rebuild_tensor_v2") return;
+  void add_tensor(const tensor_builder& builder, const value& arguments, const std::string& name) {
     const value& storage = item(arguments, 0, kind::sequence);
-    found_.push_back({name, std::string(item(storage, 1, kind::global).text.substr(0, longest_name)),
-                      std::string(item(storage, 2, kind::text).text.substr(0, longest_name)), size_at(arguments, 1),
-                      sizes(item(arguments, 2, kind::sequence)), sizes(item(arguments, 3, kind::sequence)),
-                      arguments.items.size() > 6 && !values_[arguments.items[6]].items.empty()});
+    const value& type =
+        builder.type_at ? item(arguments, *builder.type_at, kind::global) : item(storage, 1, kind::global);
+    const bool has_flags = builder.flags_at && *builder.flags_at < arguments.items.size() &&
+                           !values_[arguments.items[*builder.flags_at]].items.empty();
+    found_.push_back(
+        {name, std::string(type.text.substr(0, longest_name)),
+         std::string(item(storage, 2, kind::text).text.substr(0, longest_name)), size_at(arguments, 1),
+         sizes(item(arguments, 2, kind::sequence)), sizes(item(arguments, 3, kind::sequence)),
+         has_flags ? "the tensor has a pending negation or conjugation; save it after resolve_neg()" : ""});
+  }
+
+  // False if the call makes no tensor.
+  bool walk_tensor(std::string_view function, const value& arguments, const std::string& name, int depth) {
+    if (depth > deepest) throw usage_error("its containers are nested more than {} deep", deepest);
+    const std::vector<std::uint32_t>& given = arguments.items;
+    if (const auto builder = tensor_builders.find(function); builder != tensor_builders.end()) {
+      add_tensor(builder->second, arguments, name);
+    } else if (const auto refusal = refusals.find(function); refusal != refusals.end()) {
+      found_.push_back({.name = name, .refusal = refusal->second});
+    } else if (function.starts_with("_rebuild_from_type") && given.size() > 2) {  // A subclass, or one with attributes.
+      return walk_tensor(values_[given[0]].text, values_[given[2]], name, depth + 1);
+    } else if ((function.starts_with("_rebuild_parameter") || function == "_rebuild_device_tensor_from_cpu_tensor") &&
+               !given.empty()) {
+      walk(given[0], name, depth + 1);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // A named tuple has its fields as arguments, without their names. One of torch.return_types has them as the first.
+  void walk_object(const value& call, const std::string& name, int depth) {
+    const std::vector<std::uint32_t>& given = values_[call.items[1]].items;
+    const bool has_fields_first = given.size() == 2 && values_[given[0]].is == kind::sequence &&
+                                  values_[given[1]].is == kind::dictionary && values_[given[1]].items.empty();
+    walk(has_fields_first ? given[0] : call.items[1], name, depth + 1);
+    walk_items(std::span(call.items).subspan(2), 2, name, depth);
+    if (call.state) walk(*call.state, name, depth + 1);
+  }
+
+  // With a step of 2, each value has a key before it.
+  void walk_items(std::span<const std::uint32_t> items, std::size_t step, const std::string& name, int depth) {
+    for (std::size_t at = 0; at + step <= items.size(); at += step) {
+      const value& key = values_[items[at]];
+      const std::string part = step == 1                 ? std::to_string(at)
+                               : key.is == kind::integer ? std::to_string(key.number)
+                                                         : std::string(key.text.substr(0, longest_name + 1));
+      walk(items[at + step - 1], name.empty() ? part : fmt::format("{}.{}", name, part), depth + 1);
+    }
   }
 
   void walk(std::uint32_t position, const std::string& name, int depth) {
@@ -206,17 +284,12 @@ class unpickler {
     if (name.size() > longest_name) throw usage_error("it has a name of more than {} characters", longest_name);
     if (found_.size() > most_values / 16) throw usage_error("it has more than {} tensors", most_values / 16);
     value& current = values_[position];
-    if (current.is == kind::call) return walk_call(current, name, depth);
-    if ((current.is != kind::sequence && current.is != kind::dictionary) || current.walked) return;
-    current.walked = true;
-    const std::size_t step = current.is == kind::dictionary ? 2 : 1;
-    for (std::size_t at = 0; at + step <= current.items.size(); at += step) {
-      const value& key = values_[current.items[at]];
-      const std::string part = step == 1                 ? std::to_string(at)
-                               : key.is == kind::integer ? std::to_string(key.number)
-                                                         : std::string(key.text.substr(0, longest_name + 1));
-      walk(current.items[at + step - 1], name.empty() ? part : fmt::format("{}.{}", name, part), depth + 1);
-    }
+    if (current.is == kind::call && walk_tensor(values_[current.items[0]].text, values_[current.items[1]], name, depth))
+      return;
+    if (std::exchange(current.walked, true)) return;
+    if (current.is == kind::call) walk_object(current, name, depth);
+    if (current.is == kind::sequence) walk_items(current.items, 1, name, depth);
+    if (current.is == kind::dictionary) walk_items(current.items, 2, name, depth);
   }
 
   std::string_view rest_;

@@ -6,13 +6,13 @@
 namespace ulpgate {
 
 struct pickled_tensor {
-  std::string name;  // The keys and indices that lead to it, joined by dots.
-  std::string storage_class;
+  std::string name;           // The keys and indices that lead to it, joined by dots.
+  std::string storage_class;  // Or the dtype, where the storage has none.
   std::string storage_key;
   std::uint64_t offset = 0;
   shape_type shape;
   shape_type strides;
-  bool has_flags = false;  // Such as a pending negation.
+  std::string_view refusal;  // Why it cannot be read. That matters only if it is the one that is asked for.
 };
 
 std::vector<pickled_tensor> tensors_in_pickle(std::string_view pickle);

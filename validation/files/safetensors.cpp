@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "validation/files/json.h"
-#include "validation/files/names.h"
+#include "validation/files/stored_type.h"
 #include "validation/files/tensor.h"
 
 namespace ulpgate {
@@ -36,10 +36,10 @@ tensor_directory parse_safetensors(const byte_view& file) {
     const byte_view bytes = data.part(offsets[0], offsets[1] - offsets[0], "a tensor");
     used = std::max(used, offsets[1]);
     entries.push_back({name, [bytes, type_name = text_field(entry, "dtype"), shape = sizes_in(entry, "shape")] {
-                         const std::optional<dtype> type = find_dtype(type_name);
+                         const std::optional<dtype> type = find_stored_dtype(type_name);
                          if (!type || is_complex(*type))
                            throw usage_error(
-                               "its element type '{:.20}' is not a real float of 16, 32 or 64 bits, or an integer",
+                               "its element type '{:.20}' is not a real float of 16, 32 or 64 bits, an integer or bool",
                                type_name);
                          if (element_count(shape) * size_of(*type) != bytes.bytes.size()) {
                            throw usage_error("the shape {} does not fit the tensor's {} bytes", shape_text(shape),

@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #include "validation/files/names.h"
+#include "validation/files/text_tensor.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
@@ -25,16 +26,35 @@ byte_view map_file(const fs::path& file) {
   return map_descriptor(fileno(opened.get()), fs::file_size(file));
 }
 
+struct foreign_form {
+  std::string_view start;
+  std::string_view cause;
+};
+
+// Files that are often taken for tensors. Each start is too long for raw values to begin so by chance.
+constexpr foreign_form foreign_forms[] = {
+    {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with git lfs pull"},
+    {"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8",
+     "it has the format of PyTorch before 1.6; load it, and save it without _use_new_zipfile_serialization=False"},
+    {"\x89HDF\r\n\x1a\n", "it is an HDF5 file; save the tensor with numpy.save"}};
+
 tensor_directory directory_of(const fs::path& file) {
   const byte_view contents = map_file(file);
   const std::string extension = folded(file.extension().string());
+  for (const foreign_form& form : foreign_forms) {
+    if (contents.bytes.starts_with(form.start)) throw usage_error("{}", form.cause);
+  }
+  if ((extension == ".pt" || extension == ".pth" || extension == ".pkl") && contents.bytes.starts_with('\x80'))
+    throw usage_error("it is a plain pickle; save the tensor with torch.save or numpy.save");
+  if (extension == ".gz") throw usage_error("it is compressed; unpack it with gunzip");
   if (extension == ".npy" || contents.bytes.starts_with("\x93NUMPY"))
     return {{"", [=] { return parse_npy(contents); }}};
   if (extension == ".safetensors") return parse_safetensors(contents);
   if (extension == ".npz" || extension == ".pt" || extension == ".pth" || contents.bytes.starts_with("PK\x03\x04"))
     return parse_archive(contents);
-  if (extension == ".bin" || extension == ".raw" || extension.empty()) return {{"", [=] { return tensor{contents}; }}};
-  throw usage_error("its extension is not one of .bin, .raw, .npy, .npz, .safetensors, .pt and .pth");
+  if (extension == ".bin" || extension == ".raw" || extension.empty() || has_text_extension(file))
+    return {{"", [=] { return tensor{contents}; }}};
+  throw usage_error("its extension is not one of .bin, .raw, .npy, .npz, .safetensors, .pt, .pth, .txt and .csv");
 }
 
 const tensor_entry& choose(const tensor_directory& entries, const std::optional<std::string>& name) {

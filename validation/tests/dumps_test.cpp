@@ -90,7 +90,7 @@ BOOST_AUTO_TEST_CASE(bad_files_are_status_2_with_file_and_cause) {
   shell(
       "cp $DATA/file-forms/* $DATA/gpu-dumps/torch_lerp_f16.safetensors .; head -c 200 y.npy >cut.npy; head -c 900 "
       "y.pt >cut.pt; head -c 83 y.bin >odd.bin;"
-      "head -c 80 y.bin >short.bin; head -c 9000 torch_lerp_f16.safetensors >cut.safetensors; cp y.bin y.csv; cat "
+      "head -c 80 y.bin >short.bin; head -c 9000 torch_lerp_f16.safetensors >cut.safetensors; cp y.bin y.xlsx; cat "
       "y.npy y.bin >long.npy;"
       "LC_ALL=C sed 's/(6, 7), }      /(6, 7000000), }/' y.npy >claims.npy; LC_ALL=C sed 's/(6, 7)/(7, 6)/' y.npy "
       ">turned.npy");
@@ -104,7 +104,7 @@ BOOST_AUTO_TEST_CASE(bad_files_are_status_2_with_file_and_cause) {
                                                        {"odd.bin", "truncated"},
                                                        {"short.bin", "disagree"},
                                                        {"cut.safetensors", "truncated"},
-                                                       {"y.csv", "extension"},
+                                                       {"y.xlsx", "extension"},
                                                        {"long.npy", "84 bytes more"},
                                                        {"claims.npy", "needs"},
                                                        {"turned.npy", "(7, 6)"},
