@@ -4,12 +4,13 @@
 
 #include "validation/check/operands.h"
 #include "validation/check/patterns.h"
+#include "validation/check/reduced_dump.h"
 #include "validation/criteria/advice.h"
 #include "validation/criteria/assessor.h"
 #include "validation/criteria/contract.h"
 #include "validation/criteria/objections.h"
 #include "validation/criteria/rules.h"
-#include "validation/files/names.h"
+#include "validation/files/stored_type.h"
 #include "validation/score/units.h"
 #include "validation/suite/suite.h"
 #include "validation/usage_error.h"
@@ -43,7 +44,8 @@ class dump_check {
  public:
   explicit dump_check(const check_options& options) : options_(options), inputs_(open_inputs(options.inputs)) {
     tensor actual = open_tensor(options.actual);
-    if (!options.dtype.empty()) option_type_ = dtype_named(options.dtype);
+    option_type_ = find_stored_dtype(options.dtype);
+    if (!options.dtype.empty() && !option_type_) option_type_ = dtype_named(options.dtype);
     options.op.empty() ? use_formula(actual) : use_op(actual);
     const dtype type = task_.rules.result;
     if (type == dtype::f64 || is_complex(type)) {
@@ -55,7 +57,8 @@ class dump_check {
     std::vector<dtype> types;
     for (const column& each : columns_) types.push_back(each.type());
     task_.rules = rules_for(types, type, declared_);
-    if (!options.scale.empty()) task_.scale = std::make_shared<reference::formula>(options.scale, inputs_.names);
+    if (!options.scale.empty())
+      task_.scale = std::make_shared<reference::formula>(reduced_ ? "scale" : options.scale, inputs_.names);
     choose_criterion(actual);
     actual_.emplace(std::move(actual), type, true);
     arrange();
@@ -73,7 +76,10 @@ class dump_check {
     if (tally_) watched.observers.push_back(tally_->watch(inputs.count));
     // A dump does not say in which type it was computed, so allow for its results' own.
     const dtype working = is_integer(task_.rules.result) ? dtype::f32 : task_.rules.result;
+    const std::vector<double> allowances =
+        reduced_ && criterion_.uses_stepwise_rule() ? reduced_->allowances({working}) : std::vector<double>();
     const subject_knowledge known{.working = {working},
+                                  .row_allowances = allowances,
                                   .is_in_device_band = [this](const scored_batch&, std::size_t lane) {
                                     return places_.own()[lane] != device_band::place::beyond;
                                   }};
@@ -109,6 +115,8 @@ class dump_check {
   }
 
  private:
+  bool has_values() const { return !options_.golden.empty() || reduced_; }
+
   void use_op(const tensor& actual) {
     const dtype type = input_type_for(options_.op, option_type_, actual, inputs_.tensors);
     const cell_plan& plan = plan_for(options_.op, type, options_.variant, options_.arch);
@@ -149,9 +157,19 @@ class dump_check {
     }
     if (inputs_.names.empty()) throw usage_error("--reference needs an --input");
     if (inputs_.names.size() > most_inputs - 2) throw usage_error("at most {} inputs can be given", most_inputs - 2);
-    task_.reference = std::make_shared<reference::formula>(has_golden ? "golden" : options_.formula, inputs_.names);
-    const dtype type = task_.rules.result = common_type(option_type_, actual, inputs_.tensors);
-    for (tensor& input : inputs_.tensors) columns_.emplace_back(std::move(input), type, false);
+    const dtype common = common_type(option_type_, actual, inputs_.tensors);
+    // Beside bools, a float --dtype can only be that of the inputs.
+    const dtype type = task_.rules.result =
+        stated_type(actual) == dtype::u8 && !is_integer(common) ? dtype::u8 : common;
+    if (!has_golden && (reference::has_reduction(options_.formula) || reference::has_reduction(options_.scale))) {
+      inputs_ = reduced_
+                    .emplace(options_.formula, inputs_, column(actual, type, true), shape_option(options_.shape),
+                             options_.scale, common)
+                    .as_columns();
+    }
+    task_.reference =
+        std::make_shared<reference::formula>(has_values() ? given_values_name : options_.formula, inputs_.names);
+    for (tensor& input : inputs_.tensors) columns_.emplace_back(std::move(input), common, false);
     result_.scored.key = {.op = has_golden ? "golden" : options_.formula, .dtype = name_of(type)};
   }
 
@@ -211,10 +229,10 @@ class dump_check {
       task_.inputs.push_back(each.type());
     }
     if (model_ != nullptr) task_.inputs.push_back(task_.rules.result);
-    result_.shape = arrange_all(inputs, outputs, shape_option(options_.shape));
+    result_.shape = arrange_all(inputs, outputs, reduced_ ? std::nullopt : shape_option(options_.shape));
     result_.scored.result = task_.rules.result;
     result_.scored.reference = task_.reference->text();
-    if (!options_.golden.empty()) result_.scored.kind_of_reference = reference_kind::values;
+    if (has_values()) result_.scored.kind_of_reference = reference_kind::values;
   }
 
   void fill(std::uint64_t first, std::size_t count, std::span<void* const> values) const {
@@ -296,6 +314,7 @@ class dump_check {
   const check_options& options_;
   named_tensors inputs_;
   std::optional<dtype> option_type_;
+  std::optional<reduced_dump> reduced_;
   std::vector<column> columns_;
   std::optional<column> actual_;
   const cell_plan* model_ = nullptr;

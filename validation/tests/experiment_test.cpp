@@ -139,6 +139,18 @@ BOOST_AUTO_TEST_CASE(a_bool_keeps_to_a_range_with_its_name) {
   BOOST_TEST((space().range_of("mask").value().low == 1 && space().range_of("mask").value().high == 1));
 }
 
+BOOST_AUTO_TEST_CASE(a_file_of_bools_is_an_input_and_a_golden) {
+  described.inputs = {{.name = "mask", .type = dtype::u8, .is_bool = true}};
+  described.outputs = {{.name = "y", .type = dtype::u8, .is_bool = true}};
+  options.inputs.add(data_file("pasted/positive.npy"));
+  options.goldens.add(data_file("pasted/saved.pt:positive"));
+  tensor_call call = space().call_for(0, 6);
+  call.outputs[0].reshape({2, 3});
+  const std::vector<double> positive{1, 0, 1, 1, 1, 0};
+  BOOST_TEST(values_of(call.inputs[0]) == positive);
+  BOOST_TEST(column_of(references().expected(call).at(0), 0) == positive);
+}
+
 BOOST_AUTO_TEST_CASE(a_formula_gets_its_inputs_broadcast) {
   described.inputs = {{.name = "a"}, {.name = "b"}};
   options.add_reference("a + b");

@@ -100,6 +100,23 @@ BOOST_AUTO_TEST_CASE(unsound_reductions_fail) {
   BOOST_TEST(ends_with(against_cpp("sum", "sum_without_last", "f32", "--shape x=100003 --shape y=1"), 1, beyond));
 }
 
+BOOST_AUTO_TEST_CASE(reductions_in_a_formula_tell_sound_from_unsound) {
+  const std::string softmax = "exp(x - max(x, axis=-1)) / sum(exp(x - max(x, axis=-1)), axis=-1)";
+  const std::string norm = "(x - mean(x)) / sqrt(var(x) + 1e-5)";
+  BOOST_TEST(ends_with(against(softmax, "softmax", "f16,f32"), 0));
+  BOOST_TEST(ends_with(against(norm, "layer_norm", "f16,f32"), 0));
+  BOOST_TEST(ends_with(against("x * rsqrt(mean(x ** 2) + 1e-5)", "rms_norm", "f32"), 0));
+  BOOST_TEST(ends_with(against("sum(x)", "sum", "f32", "--shape x=100003 --shape y=1"), 0));
+
+  const std::vector<std::string> beyond{"beyond the stepwise rule"};
+  BOOST_TEST(ends_with(against(softmax, "softmax_zeros", "bf16", "--shape 3x1000"), 1, beyond));
+  BOOST_TEST(ends_with(against("softmax(x)", "softmax_estimate", "f16", "--shape 256x8"), 1, beyond));
+  BOOST_TEST(ends_with(against(norm, "layer_norm_one_pass", "f32", "--shape 4x4096"), 1, {"values around 1000"}));
+  BOOST_TEST(ends_with(against(norm, "rms_norm", "f32", "--shape 4x4096"), 1, beyond));
+  BOOST_TEST(ends_with(against("sum(x)", "sum_half", "f16", "--shape x=4097 --shape y=1"), 1, beyond));
+  BOOST_TEST(ends_with(against("sum(x)", "sum_without_last", "f32", "--shape x=100003 --shape y=1"), 1, beyond));
+}
+
 BOOST_AUTO_TEST_CASE(a_golden_file_may_cancel_too) {
   // The two large values leave the small one 10 bits.
   write_values("x.bin", dtype::f32, {1000, 0.0625 / 3, -1000});

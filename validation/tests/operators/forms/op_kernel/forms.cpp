@@ -22,7 +22,7 @@ class KernelForms {
         Sum(row);
       } else if (StartsWith("softmax")) {
         Softmax(row);
-      } else if (StartsWith("layer_norm")) {
+      } else if (StartsWith("layer_norm") || Is("rms_norm")) {
         LayerNorm(row);
       } else {
         ForEachTile(row, [&](uint64_t at) {
@@ -203,7 +203,7 @@ class KernelForms {
 
   __aicore__ void LayerNorm(uint64_t row) {
     const auto count = static_cast<float>(tiling_.columns);
-    const float mean = SumInSequence(row, [&] { Muls(y_, x_, 1.0F, n_); }) / count;
+    const float mean = Is("rms_norm") ? 0 : SumInSequence(row, [&] { Muls(y_, x_, 1.0F, n_); }) / count;
     const bool onePass = Is("layer_norm_one_pass");
     const float squares = SumInSequence(row, [&] {
       Adds(y_, x_, onePass ? 0.0F : -mean, n_);
