@@ -75,6 +75,17 @@ BOOST_AUTO_TEST_CASE(the_smallest_failure_is_saved_and_runs_alone) {
   BOOST_TEST(ends_with(shell(first_cell().record.value().smallest_failure.value().command), 1, {"up to 6 elements"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_reference_gets_broadcasts_only_if_it_takes_them_as_such) {
+  const auto against = [&](const std::string& product) {
+    write("golden.py", "import numpy as np\ndef f(x, w): return " + product + "\n");
+    return shell(fmt::format(
+        "ulpgate kernel {}/validation/tests/operators/shapes --reference golden.py --ranks 2 --attr form={}",
+        shell_word(ULPGATE_SOURCE_DIR), static_cast<int>(wrong_on_a_column)));
+  };
+  BOOST_TEST(ends_with(against("x * w"), 1, {"--shape w=3x1"}));
+  BOOST_TEST(ends_with(against("x * np.resize(w, x.shape)"), 0));
+}
+
 BOOST_AUTO_TEST_CASE(a_crash_leaves_the_other_shapes_their_score) {
   BOOST_TEST(ends_with(run(crashes_on_a_width), 3, {"shapes.cpp:", "the kernel crashed", "has --shape 17 "}));
   BOOST_TEST((first_cell().measured.count > 10000 && first_cell().record.value().covered.value().ranks.size() == 5));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "validation/operator/experiment/tensor_data.h"
+
 namespace ulpgate {
 namespace {
 
@@ -30,7 +32,43 @@ bool refuses_misfit(const experiment& trial, call_shapes shapes, std::size_t col
   return plan_call(trial, trial.space.same_shapes(shapes.shape_set, shapes.cores, shapes.inputs[column])).is_accepted();
 }
 
+// Whether it gives the same for the short input as for that input written out in full.
+bool reference_broadcasts(const experiment& trial, const call_shapes& shapes, std::size_t column,
+                          const shape_type& whole) {
+  if (trial.reference.is_elementwise()) return true;
+  tensor_call call = trial.space.call_for(shapes);
+  if (plan_call(trial, shapes, call).most_elements > longest_referred) return false;
+  for (host_tensor& output : call.outputs) output.reshape(output.shape.value());
+  draw_quickly(trial, call);
+  try {
+    const std::vector<expected_output> as_given = trial.reference.expected(call);
+    host_tensor& input = call.inputs[trial.space.free_inputs()[column]];
+    const host_tensor given = input;
+    input.reshape(whole);
+    for (std::uint64_t at = 0; at < input.elements(); ++at)
+      std::copy_n(&given.bytes[broadcast_index(given.shape.value(), whole, at) * given.element_bytes()],
+                  given.element_bytes(), &input.bytes[at * given.element_bytes()]);
+    return std::ranges::equal(as_given, trial.reference.expected(call), {}, &expected_output::columns,
+                              &expected_output::columns);
+  } catch (const usage_error&) {
+    return false;
+  }
+}
+
 }  // namespace
+
+std::uint64_t broadcast_index(const shape_type& input, const shape_type& output, std::uint64_t index) {
+  if (element_count(input) == element_count(output)) return index;
+  std::uint64_t found = 0;
+  std::uint64_t stride = 1;
+  for (auto own = input.rbegin(), whole = output.rbegin(); own != input.rend() && whole != output.rend();
+       ++own, ++whole) {
+    found += index % *whole % *own * stride;
+    index /= *whole;
+    stride *= *own;
+  }
+  return found;
+}
 
 std::vector<planned_call> meant_broadcasts(const experiment& trial, const call_shapes& whole) {
   const planned_call plain = plan_call(trial, whole);
@@ -46,7 +84,9 @@ std::vector<planned_call> meant_broadcasts(const experiment& trial, const call_s
       // Host code that looks only at this input plans as if all had its shape.
       const planned_call alone = plan_call(trial, trial.space.same_shapes(whole.shape_set, whole.cores, form));
       if (alone.is_accepted() && alone.plan == planned.plan && alone.plan != plain.plan) continue;
-      if (checks_shape || planned.plan != plain.plan) meant.push_back(std::move(planned));
+      if ((checks_shape || planned.plan != plain.plan) &&
+          reference_broadcasts(trial, shapes, column, whole.inputs[column]))
+        meant.push_back(std::move(planned));
     }
   }
   return meant;

@@ -7,6 +7,7 @@
 #include "validation/common/text.h"
 #include "validation/operator/experiment/tensor_data.h"
 #include "validation/operator/process/error_kind.h"
+#include "validation/operator/search/broadcasts.h"
 
 namespace ulpgate {
 namespace {
@@ -22,27 +23,13 @@ tensor_call call_with_patterns(const experiment& trial, const call_shapes& shape
   return call;
 }
 
-// Of the input's element that broadcasting gives to an element of the output.
-std::uint64_t index_in(const shape_type& input, const shape_type& output, std::uint64_t index) {
-  if (element_count(input) == element_count(output)) return index;
-  std::uint64_t found = 0;
-  std::uint64_t stride = 1;
-  for (auto own = input.rbegin(), whole = output.rbegin(); own != input.rend() && whole != output.rend();
-       ++own, ++whole) {
-    found += index % *whole % *own * stride;
-    index /= *whole;
-    stride *= *own;
-  }
-  return found;
-}
-
 // The input's values for these results. Empty if one of them lay outside the windows.
 std::optional<host_tensor> values_for(const host_tensor& input, const shape_type& output, element_span place) {
   const std::vector<element_span> windows = windows_of(input.elements());
   host_tensor values = input;
   values.reshape({place.count});
   for (std::uint64_t at = 0; at < place.count; ++at) {
-    const std::uint64_t index = index_in(input.shape.value(), output, place.first + at);
+    const std::uint64_t index = broadcast_index(input.shape.value(), output, place.first + at);
     const element_span window = *std::prev(std::ranges::upper_bound(windows, index, {}, &element_span::first));
     if (index >= window.first + window.count) return {};
     set_bits_at(input.type, values.bytes.data(), at, bits_at(input.type, input.bytes.data(), index % input.values()));

@@ -226,8 +226,6 @@ class shape_search {
     for (std::size_t column = 0; column < trial_.space.free_inputs().size(); ++column)
       open_inputs += trial_.space.is_open(column) ? 1 : 0;
     if (open_inputs < 2 || trial_.options.left_out.contains(special_kind::broadcast)) return;
-    if (!trial_.reference.is_elementwise())
-      return trial_.covered.leave_out("broadcasts, which need a formula as the reference");
     std::vector<call_shapes> wholes;
     const auto cores = static_cast<std::uint64_t>(cores_);
     for (const shape_type& shape :
@@ -245,11 +243,13 @@ class shape_search {
       }
     };
     if (!host_survives(trial_, offer_all))
-      return trial_.covered.leave_out("broadcasts, on which the host code crashes");
+      return trial_.covered.leave_out("broadcasts, on which the host code or the reference crashes");
     offer_all();
     if (offered_.empty())
-      return trial_.covered.leave_out(fmt::format("{}broadcasts, which the host code does not provide for",
-                                                  trial_.covered.has_broadcasts ? "other " : ""));
+      return trial_.covered.leave_out(fmt::format("{}broadcasts, which the host code {}does not provide for",
+                                                  trial_.covered.has_broadcasts ? "other " : "",
+                                                  trial_.reference.is_elementwise() ? "" : "or the reference "));
+    trial_.covered.has_broadcasts = true;
     launch_offered(work_);
   }
 
