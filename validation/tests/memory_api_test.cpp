@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(filling_global_memory) {
 
 BOOST_AUTO_TEST_CASE(a_list_of_tensors) {
   const auto address = [&](int at) { return reinterpret_cast<std::uint64_t>(&values[at]); };
-  std::uint64_t words[] = {56, 2ULL << 32 | 2, 3, 4, 2ULL << 32 | 2, 5, 6, address(10), address(20)};
+  std::uint64_t words[] = {56, 2, 3, 4, 1ULL << 32 | 2, 5, 6, address(10), address(20)};
   BOOST_TEST(mentions(fault_of([&](TPipe&) {
                         const ListTensorDesc list(words);
                         TensorDesc<float> second;

@@ -20,8 +20,8 @@ class TensorDesc {
   T* data_ = nullptr;
 };
 
-// The list is words of 64 bits: the byte offset of the addresses; for each tensor, its rank with the number of tensors
-// in the upper half, and its sizes; the addresses.
+// The list is words of 64 bits: the byte offset of the addresses; for each tensor, its rank and its sizes; the
+// addresses. The upper half of a rank holds the number of tensors, or the tensor's index.
 class ListTensorDesc {
  public:
   ListTensorDesc() = default;
@@ -30,7 +30,10 @@ class ListTensorDesc {
     words_ = static_cast<const std::uint64_t*>(data);
   }
 
-  std::uint32_t GetSize() const { return words_[1] >> 32; }
+  std::uint32_t GetSize() const {
+    if (const std::uint32_t count = words_[1] >> 32; count != 0) return count;
+    return (words_[words_[0] / sizeof *words_ - words_per_tensor()] >> 32) + 1;
+  }
 
   template <class T>
   __gm__ T* GetDataPtr(ulpgate::located_index index) const {
@@ -43,10 +46,15 @@ class ListTensorDesc {
   template <class T>
   void GetDesc(TensorDesc<T>& desc, ulpgate::located_index index) const {
     desc.data_ = GetDataPtr<T>(index);
-    desc.header_ = words_ + 1 + index.value * (1 + (words_[1] & 0xffffffff));
+    desc.header_ = words_ + 1 + index.value * words_per_tensor();
   }
 
  private:
+  std::uint64_t words_per_tensor() const {
+    const std::uint64_t rank = words_[1] & 0xffffffff;
+    return 1 + (rank == 0 ? 1 : rank);  // Rank 0 has a filler.
+  }
+
   const std::uint64_t* words_ = nullptr;
 };
 
