@@ -41,17 +41,18 @@ namespace ulpgate {
 // The rest of the API, which does not depend on the architecture: each group's title and names.
 constexpr const char* common_api[][2] = {
     {"Tensors", "LocalTensor GlobalTensor LocalMemAllocator ListTensorDesc TensorDesc ShapeInfo GetShapeSize"},
-    {"Buffers", "TPipe TQue TQueBind TBuf GetTPipePtr PopStackBuffer"},
-    {"Copies", "DataCopy SetAtomicNone DisableDmaAtomic"},
+    {"Buffers", "TPipe TQue TQueBind TBuf GetTPipePtr PopStackBuffer GetUBSizeInBytes GetRuntimeUBSize"},
+    {"Copies", "DataCopy SetAtomicNone DisableDmaAtomic ReadGmByPassDCache WriteGmByPassDCache"},
     {"Registers", "SetVectorMask ResetMask SetMaskCount SetMaskNorm GetCmpMask SetCmpMask SetDeqScale InitSocState"},
     {"Older names", "AscendCUtils GetSysWorkSpacePtr"},
     {"On 2201 and 3510", "GetSaturationFlag SetSaturationFlag"},
     {"Cores", "GetBlockIdx GetBlockNum GetSubBlockIdx GetTaskRation GetUserWorkspace Trap"},
-    {"Scalars", "DivCeil AlignUp CeilDivision GetDataBlockSizeInBytes ToFloat ToBfloat16 IsSameType SupportType"},
+    {"Scalars", "DivCeil AlignUp CeilDivision GetDataBlockSizeInBytes ToFloat ToBfloat16"},
+    {"Types", "IsSameType SupportType Conditional Std"},
     {"Pipes", "PipeBarrier SetFlag WaitFlag TQueSync Mutex AllocMutexID ReleaseMutexID"},
     {"Between cores", "SyncAll IBSet IBWait CrossCoreSetFlag CrossCoreWaitFlag DataCacheCleanAndInvalid"},
-    {"No effect", "Barrier SetSysWorkspace"},
-    {"Silent", "PRINTF DumpTensor GetSystemCycle"}};
+    {"No effect", "Barrier SetSysWorkspace DataSyncBarrier SetNextTaskStart WaitPreTaskEnd GetSystemCycle"},
+    {"Printing", "printf PRINTF DumpTensor"}};
 
 // clang-format off
 #define ULPGATE_ENUMERATOR(name) name,

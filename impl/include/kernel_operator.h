@@ -9,6 +9,7 @@
 #include "ascendc/math.h"
 #include "ascendc/operators.h"
 #include "ascendc/pipe.h"
+#include "ascendc/printing.h"
 #include "ascendc/rearranging.h"
 #include "ascendc/reductions.h"
 #include "ascendc/scalar.h"

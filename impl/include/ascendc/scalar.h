@@ -28,24 +28,19 @@ constexpr bool SupportType() {
   return (std::is_same_v<T, Types> || ...);
 }
 
-// Printing is left out: a sweep launches a kernel hundreds of times.
-template <typename... Arguments>
-void PRINTF(const Arguments&...) {}
-template <typename... Arguments>
-void DumpTensor(const Arguments&...) {}
+template <bool condition, typename T, typename U>
+using Conditional = std::conditional<condition, T, U>;
 
 namespace Std {
-using std::conditional;
-using std::conditional_t;
-using std::enable_if;
-using std::enable_if_t;
-using std::false_type;
-using std::integral_constant;
-using std::is_integral;
-using std::is_integral_v;
-using std::is_same;
-using std::is_same_v;
-using std::true_type;
+using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, std::false_type, std::true_type,
+    std::integral_constant, std::bool_constant, std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v,
+    std::is_const, std::is_const_v, std::is_convertible, std::is_convertible_v, std::is_floating_point,
+    std::is_floating_point_v, std::is_integral, std::is_integral_v, std::is_pointer, std::is_pointer_v,
+    std::is_reference, std::is_reference_v, std::is_same, std::is_same_v, std::is_void, std::is_void_v, std::add_const,
+    std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference, std::add_lvalue_reference_t,
+    std::add_pointer, std::add_pointer_t, std::add_rvalue_reference, std::add_rvalue_reference_t, std::add_volatile,
+    std::add_volatile_t, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::remove_pointer,
+    std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::remove_volatile, std::remove_volatile_t;
 
 template <typename T>
 constexpr T min(T a, T b) {

@@ -19,6 +19,14 @@ constexpr pipe_id id_of(pipe_t pipe) {
                              : pipe_id::scalar;
 }
 
+template <class T>
+T* global_element(const caller& from, T* address) {
+  static_assert(std::is_integral_v<T>, "an access past the scalar cache is not available for this type");
+  const global_view view = view_global(address, -1);
+  if (view.first > 0 || view.end < std::int64_t{sizeof(T)}) report_fault(from, "addr is outside its allocation");
+  return address;
+}
+
 }  // namespace ulpgate
 
 inline void pipe_barrier(pipe_t pipe, ULPGATE_SITE) {
@@ -43,6 +51,13 @@ using ulpgate::HardEvent;
 using TEventID = std::int8_t;
 
 inline void Barrier() {}  // It only keeps the compiler from moving code.
+
+// The model's scalar accesses, and its launches, take effect in order anyway.
+enum class MemDsbT : std::uint8_t { ALL, DDR, UB, SEQ };
+template <MemDsbT memory>
+void DataSyncBarrier() {}
+inline void SetNextTaskStart() {}
+inline void WaitPreTaskEnd() {}
 
 template <pipe_t pipe>
 void PipeBarrier(ULPGATE_SITE) {
@@ -129,6 +144,17 @@ template <std::uint8_t modeId = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(std::uint16_t flagId, ULPGATE_SITE) {
   ULPGATE_REQUIRE_FEATURE(ulpgate::target.has_cross_core_flags && modeId <= 1, "CrossCoreWaitFlag in this mode");
   ulpgate::wait_for_cross_core_flag({"CrossCoreWaitFlag", site}, {modeId, ulpgate::id_of(pipe), flagId});
+}
+
+// Like any access through a pointer, these are not checked for races.
+template <typename T>
+T ReadGmByPassDCache(__gm__ T* addr, ULPGATE_SITE) {
+  return __atomic_load_n(ulpgate::global_element({"ReadGmByPassDCache", site}, addr), __ATOMIC_ACQUIRE);
+}
+
+template <typename T>
+void WriteGmByPassDCache(__gm__ T* addr, T value, ULPGATE_SITE) {
+  __atomic_store_n(ulpgate::global_element({"WriteGmByPassDCache", site}, addr), value, __ATOMIC_RELEASE);
 }
 
 enum class CacheLine : std::uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };

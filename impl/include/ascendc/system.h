@@ -1,7 +1,7 @@
 // Block indices, the workspace, and the mask and saturation registers.
 #pragma once
 
-#include "ascendc/declaring.h"
+#include "ascendc/constants.h"
 
 namespace AscendC {
 inline namespace ULPGATE_ARCH_NAMESPACE {
@@ -11,6 +11,11 @@ inline std::int64_t GetBlockNum(ULPGATE_SITE) { return ulpgate::block_count({"Ge
 
 inline void Trap(ULPGATE_SITE) { ulpgate::report_fault({"Trap", site}, "the kernel stopped itself"); }
 inline std::int64_t GetSystemCycle() { return 0; }
+
+// The older libraries do not say.
+constexpr std::uint32_t GetUBSizeInBytes() { return ulpgate::target_is(3003, 3113, 3510, 5102) ? TOTAL_UB_SIZE : 0; }
+// A device gives less where SIMT code takes a part.
+inline std::uint32_t GetRuntimeUBSize() { return GetUBSizeInBytes(); }
 
 inline std::int64_t GetSubBlockIdx() { return 0; }
 inline std::int64_t GetTaskRation() { return 1; }
