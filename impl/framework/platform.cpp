@@ -2,8 +2,13 @@
 
 namespace ulpgate {
 
+fe::PlatFormInfos& initial_platform() {
+  static fe::PlatFormInfos platform;
+  return platform;
+}
+
 fe::PlatFormInfos& tiling_platform() {
-  thread_local fe::PlatFormInfos platform;
+  thread_local fe::PlatFormInfos platform = initial_platform();
   return platform;
 }
 

@@ -25,6 +25,8 @@ struct PlatFormInfos {
 namespace ulpgate {
 // Of the tiling function that this thread is running.
 fe::PlatFormInfos& tiling_platform();
+// What that starts as on each thread. A whole program has one chip throughout.
+fe::PlatFormInfos& initial_platform();
 }  // namespace ulpgate
 
 enum class NpuArch : std::uint32_t {
