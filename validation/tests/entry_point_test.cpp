@@ -28,11 +28,6 @@ BOOST_AUTO_TEST_CASE(template_arguments_come_from_the_tiling_key) {
       {"f<ulpgate::data_type_numbered<", "(TILING_KEY_VAR, 0)>::type, ", "(TILING_KEY_VAR, 1)>(", "addresses[1]})"}));
 }
 
-BOOST_AUTO_TEST_CASE(a_launch_becomes_a_call_that_does_nothing) {
-  BOOST_TEST(without_launches("a = b << c; add<half><<<8, nullptr, stream>>>(x, y);") ==
-             "a = b << c; [](auto...) {}(x, y);");
-}
-
 BOOST_AUTO_TEST_CASE(only_a_name_that_the_c_library_has_is_changed) {
   std::string text = "__global__ void div(A x) { div(1, 2); } __global__ void my_div(A x) {}";
   entry_point taken{.name = "div"};

@@ -27,11 +27,6 @@ std::optional<entry_point> entry_in(const std::string& preprocessed, const std::
   return chosen;
 }
 
-std::string without_launches(const std::string& text) {
-  static const std::regex launch(R"(\w+\s*(<[^<>;]*>)?\s*<<<[^;]*?>>>)");
-  return boost::contains(text, "<<<") ? std::regex_replace(text, launch, "[](auto...) {}") : text;
-}
-
 void rename_if_taken(entry_point& entry, std::string& text) {
   if (!entry.template_parameters.empty() || dlsym(RTLD_DEFAULT, entry.name.c_str()) == nullptr) return;
   const std::regex declared(R"((\b__global__\b[^;{}]*?\bvoid\s+))" + entry.name + R"((?=\s*\())");

@@ -23,9 +23,6 @@ struct entry_point {
 // The one with the wanted name, or else the first.
 std::optional<entry_point> entry_in(const std::string& preprocessed, const std::string& wanted);
 
-// Beside its entry point, a file may hold a host function that launches it with <<< >>>, which is not C++.
-std::string without_launches(const std::string& text);
-
 // The device's build renames an entry point, so an extern "C" one may be called tanh or div beside <cmath>.
 void rename_if_taken(entry_point& entry, std::string& text);
 

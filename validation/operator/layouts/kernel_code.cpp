@@ -12,22 +12,12 @@
 #include "validation/files/names.h"
 #include "validation/operator/layouts/described_code.h"
 #include "validation/operator/layouts/entry_point.h"
+#include "validation/operator/toolchain/device_flags.h"
 #include "validation/usage_error.h"
 
 namespace ulpgate {
 namespace fs = std::filesystem;
 namespace {
-
-// The macros by which the device compiler names the architecture.
-command_words macros_of(const architecture& arch) {
-  command_words macros{fmt::format("-D__NPU_ARCH__={}", arch.id), "-DULPGATE_BUILDS_OPERATOR"};
-  const std::map<int, command_words> older{{1001, {"-D__CCE_AICORE__=100", "-D__DAV_C100__"}},
-                                           {2002, {"-D__CCE_AICORE__=200", "-D__DAV_M200__"}},
-                                           {2201, {"-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__"}},
-                                           {3002, {"-D__CCE_AICORE__=300", "-D__DAV_M300__"}},
-                                           {3510, {"-D__CCE_AICORE__=310", "-D__DAV_C310__"}}};
-  return older.contains(arch.id) ? macros + older.at(arch.id) : macros;
-}
 
 // The source that the definition names, or that has the operator's name, or else the only one with a kernel.
 fs::path entry_file(const signature& op, const fs::path& folder) {
@@ -80,9 +70,10 @@ void check_parameters(const entry_point& entry, const bare_kernel& kernel) {
 
 command_words kernel_code::prepare(const compiler& tools, const architecture& arch, const operator_options& options) {
   // A kernel's function is not the C library's, whatever its name.
-  return tools.prelude(macros_of(arch) + command_words{"-DULPGATE_REFUSES_WHEN_CALLED", "-fno-builtin"} +
-                           (options.debug ? command_words{"-O0", "-g"} : command_words{"-O1", "-g1"}),
-                       "framework/kernel_entry.h");
+  return tools.prelude(
+      macros_of(arch) + command_words{"-DULPGATE_REFUSES_WHEN_CALLED", "-fno-builtin"} +
+          (options.debug ? command_words{"-O0", "-g", "-DULPGATE_PRINTS"} : command_words{"-O1", "-g1"}),
+      "framework/kernel_entry.h");
 }
 
 kernel_code::kernel_code(const compiler& tools, const signature& op, const operator_options& options)
@@ -90,7 +81,7 @@ kernel_code::kernel_code(const compiler& tools, const signature& op, const opera
       op_(op),
       flags_(prepare(tools, *op.arch, options)),
       file_(options.bare ? options.bare->source : entry_file(op, options.directory / "op_kernel")),
-      text_(without_launches(read_text(file_))) {
+      text_(read_text(file_)) {
   const command_words beside{"-iquote", file_.parent_path()};
   flags_ = flags_ + beside;
   const command_words scanning{"-E", "-P", fmt::format("-D__global__={}", entry_marker), "-include",

@@ -14,6 +14,8 @@
 #include "validation/operator/process/program.h"
 #include "validation/operator/process/watch.h"
 #include "validation/operator/toolchain/build_inputs.h"
+#include "validation/operator/toolchain/compilation.h"
+#include "validation/operator/toolchain/device_flags.h"
 #include "validation/operator/toolchain/missing_api.h"
 #include "validation/usage_error.h"
 
@@ -28,15 +30,6 @@ fs::path default_cache() {
     if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') return fs::path(value) / below;
   }
   throw usage_error("neither XDG_CACHE_HOME nor HOME is set; give --cache DIR");
-}
-
-void create_empty(const fs::path& directory, const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    const fs::path file = (directory / name).lexically_normal();
-    if (fs::exists(file) || !file.string().starts_with(directory.string())) continue;
-    prepare_directory(file.parent_path());
-    const std::ofstream empty(file);
-  }
 }
 
 // The first screen of a compiler's errors, without the chains of includes.
@@ -95,18 +88,8 @@ compiler::compiler(const operator_options& options) {
       fs::remove(entry, ignored);
   }
 
-  // Scalar code must not fuse, views one buffer as many types, and has the device's signed char and wrapping integers.
-  program_ = program_ + command_words{"-std=c++17",
-                                      "-fPIC",
-                                      "-fvisibility=hidden",
-                                      "-ffp-contract=off",
-                                      "-fno-strict-aliasing",
-                                      "-fsigned-char",
-                                      "-fwrapv",
-                                      "-fpermissive",
-                                      "-w",
-                                      "-Wno-narrowing",
-                                      "-fdiagnostics-color=never"};
+  program_ = program_ + command_words{"-std=c++17", "-fPIC", "-fvisibility=hidden", "-fdiagnostics-color=never"} +
+             device_language();
   for (const fs::path& path : {headers, headers / "impl/include", headers / "validation/include", cache_ / "include"})
     program_.push_back("-I" + path.string());
   program_ = program_ + command_words{"-idirafter", cache_ / "fallback"};
@@ -155,11 +138,11 @@ fs::path compiler::cached(const command_words& arguments, const fs::path& source
   const auto start = std::chrono::system_clock::now();
   fs::path fresh = cache_ / fmt::format("{}-{}-{}{}", getpid(), gettid(), start.time_since_epoch().count(), extension);
   const fs::path notes = fresh.string() + ".d";
-  const command_words outputs{source, "-MD", "-MT", "product", "-MF", notes, "-o", fresh};
-  program_output built = run_program(command + outputs);
+  const command_words noting{"-MD", "-MT", "product", "-MF", notes};
+  program_output built = compile(command + noting, source, fresh);
   if (!built.succeeded && may_need_lookup_by_arguments(built.text)) {
     command.emplace_back("-std=c++20");
-    built = run_program(command + outputs);
+    built = compile(command + noting, source, fresh);
   }
   if (!built.succeeded) {
     fs::remove(notes);
@@ -213,7 +196,7 @@ bool compiler::write_stand_in(const std::string& header) const {
 void compiler::explain_failure(command_words command, const fs::path& source, std::string output) const {
   std::vector<std::string> headers;
   const fs::path stubs = cache_ / fmt::format("{}-{}.stubs", getpid(), gettid());
-  command = command + command_words{"-I" + stubs.string(), "-fsyntax-only", source};
+  command = command + command_words{"-I" + stubs.string(), "-fsyntax-only"};
   std::erase(command, "-E");
   const std::string first_output = output;
   for (std::string header = missing_header(output); !header.empty() && std::ranges::count(headers, header) == 0;
@@ -222,7 +205,7 @@ void compiler::explain_failure(command_words command, const fs::path& source, st
       headers.push_back(header);
       create_empty(stubs, {header});
     }
-    output = run_program(command).text;
+    output = compile(command, source, stubs / "unused").text;
   }
   fs::remove_all(stubs);
   const std::string missing = missing_api(headers, output, owners_);

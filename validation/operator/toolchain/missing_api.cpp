@@ -5,11 +5,14 @@
 
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <regex>
 #include <set>
 #include <sstream>
 #include <utility>
+
+#include "validation/files/disk.h"
 
 namespace ulpgate {
 namespace {
@@ -22,6 +25,7 @@ const char* kind_of(const std::string& name, bool in_vendor_scope) {
       {"the cube unit, which is not modelled",
        std::regex(
            R"(.*[Mm]atmul.*|.*MATMUL.*|Mmad.*|LoadData.*|Fixpipe.*|.*Cube.*|Conv[23]D.*|Nd2Nz.*|Nz2Nd.*|[ABC][12]|CO[12])")},
+      {"not in the stand-in for the ACL runtime", std::regex(R"(acl[a-zA-Z]\w+|ACL(RT)?_\w+)")},
       {"SIMT, which is not modelled",
        std::regex(R"(.*[Ss]imt.*|threadIdx|blockDim|blockIdx|gridDim|dim3|LAUNCH_BOUND|__launch_bounds__|asc_.*)")},
       {"register-level code, which is not modelled",
@@ -58,6 +62,7 @@ std::vector<std::string> vendor_headers() {
       "securec ascendc/host_api/tiling/template_argument utils/tiling/template_argument kernel_tpipe kernel_tensor "
       "kernel_common kernel_utils kernel_type kernel_log kernel_basic_intf kernel_vec_intf");
   add({"", "basic_api/"}, "kernel_operator_list_tensor_intf kernel_operator_intf");
+  add({""}, "cpu_debug_launch utils/debug/asc_printf acl/acl_base acl/acl_rt");
   add({"register/"}, "op_def op_def_registry op_impl_registry tilingdata_base register");
   add({""}, "log/ops_log error/ops_error");
   add({"graph/"}, "types c_types tensor utils/type_utils");
@@ -69,6 +74,15 @@ std::vector<std::string> vendor_headers() {
       "util/math_util util/platform_util util/shape_util util/fp16 util/bfloat16 tiling_base_util tiling_util "
       "infershape_elewise_util infershape_broadcast_util");
   return all;
+}
+
+void create_empty(const std::filesystem::path& directory, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    const std::filesystem::path file = (directory / name).lexically_normal();
+    if (std::filesystem::exists(file) || !file.string().starts_with(directory.string())) continue;
+    prepare_directory(file.parent_path());
+    const std::ofstream empty(file);
+  }
 }
 
 std::optional<std::string> stand_in_for(const std::string& header) {

@@ -13,6 +13,9 @@ namespace ulpgate {
 // are empty.
 std::vector<std::string> vendor_headers();
 
+// Those of these headers that the directory lacks.
+void create_empty(const std::filesystem::path& directory, const std::vector<std::string>& names);
+
 // The text for another of the vendor's headers that is not found. What it would declare may still be missing.
 std::optional<std::string> stand_in_for(const std::string& header);
 
