@@ -69,6 +69,9 @@ add_subdirectory(impl)
 add_subdirectory(reference)
 add_subdirectory(validation)
 
+set_property(GLOBAL PROPERTY ULPGATE_PROGRAM ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ulpgate)
+include(validation/operator/exec/ulpgate-programs.cmake)
+
 if(ULPGATE_TESTS)
   add_subdirectory(docs/examples)
   add_subdirectory(docs/examples/operators)
@@ -88,6 +91,7 @@ install(DIRECTORY impl validation DESTINATION ${ULPGATE_INCLUDE_DIR} FILES_MATCH
   REGEX "-inl\\.h$|/validation/(bench|check|cli|common|criteria|gate|observers|operator|report|suite|sweep|tensors|tests)$" EXCLUDE)
 install(EXPORT ulpgate-targets NAMESPACE ulpgate:: DESTINATION ${package_dir})
 write_basic_package_version_file(ulpgate-config-version.cmake COMPATIBILITY SameMajorVersion)
+file(RELATIVE_PATH bin_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/ulpgate ${CMAKE_INSTALL_PREFIX}/bin)
 file(CONFIGURE OUTPUT ulpgate-config.cmake @ONLY CONTENT [[
 include(CMakeFindDependencyMacro)
 foreach(dependency Threads fmt hwy pugixml tomlplusplus PkgConfig)
@@ -95,9 +99,11 @@ foreach(dependency Threads fmt hwy pugixml tomlplusplus PkgConfig)
 endforeach()
 pkg_check_modules(libzip REQUIRED QUIET IMPORTED_TARGET libzip)
 include(${CMAKE_CURRENT_LIST_DIR}/ulpgate-targets.cmake)
+set_property(GLOBAL PROPERTY ULPGATE_PROGRAM ${CMAKE_CURRENT_LIST_DIR}/@bin_from_package@/ulpgate)
+include(${CMAKE_CURRENT_LIST_DIR}/ulpgate-programs.cmake)
 ]])
 install(FILES ${PROJECT_BINARY_DIR}/ulpgate-config.cmake ${PROJECT_BINARY_DIR}/ulpgate-config-version.cmake
-  DESTINATION ${package_dir})
+  validation/operator/exec/ulpgate-programs.cmake DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)

@@ -47,6 +47,10 @@ struct arguments {
   std::optional<std::uint64_t> sample;
   std::vector<std::string> dumps;
 
+  std::vector<std::string> sources;
+  std::string program_arch = "2201";
+  std::vector<std::string> passed_on;  // The words after --.
+
   std::string capture_identity;
   unsigned threads = 0;
   bool json = false;
@@ -54,7 +58,7 @@ struct arguments {
 };
 
 using command = exit_status(const arguments& given);
-command kernel, run, gate, accept, report, check, eval, explain, probe, list;
+command kernel, exec, compile, run, gate, accept, report, check, eval, explain, probe, list;
 
 // A file that is installed with the program.
 std::filesystem::path shipped_file(const char* name);

@@ -28,12 +28,18 @@ class command_line {
     given_.contract = shipped_file("contract.toml");
     given_.baseline = shipped_file("baseline.json");
     add_kernel_command();
+    add_program_commands();
     add_suite_commands();
     add_dump_commands();
     add_lookup_commands();
   }
 
   int execute(std::vector<std::string> words) {
+    if (!words.empty() && (words[0] == "exec" || words[0] == "compile")) {
+      const auto dashes = std::ranges::find(words, "--");
+      if (dashes != words.end()) given_.passed_on.assign(dashes + 1, words.end());
+      words.erase(dashes, words.end());
+    }
     // A space keeps values such as -inf from being read as options.
     for (std::string& word : words) {
       if (word == "-inf" || word == "-nan" || word.starts_with("-.")) word.insert(0, " ");
@@ -253,6 +259,31 @@ class command_line {
     sub.add_flag("--debug", options.debug, "Build with -O0 -g and stay in one process, for gdb");
     add_path(sub, "--cache", options.cache, "Where builds are kept; the default is ~/.cache/ulpgate", "DIR");
     add_host(sub);
+  }
+
+  void add_program_commands() {
+    operator_options& options = given_.kernel;
+    CLI::App& running = add("exec", exec, "Build and run a program that has its own main, with every check on",
+                            "exec add.asc -D TILE=256 --arch 3510 -- its own arguments");
+    running.add_option("FILE", given_.sources, "Its .asc and .cpp sources")->type_name("")->required();
+    add_repeated(running, "-I,--include", appending_to(options.include_paths), "Another directory of headers", "DIR");
+    add_repeated(running, "-D,--define", appending_to(options.macros), "A macro", "NAME[=VALUE]");
+    running.add_option("--timeout", options.timeout, "Processor seconds after which a block counts as hung")
+        ->check(CLI::Range(0.01, 1e6))
+        ->capture_default_str();
+    running.add_flag("--debug", options.debug, "Build with -g and stay in one process, for gdb");
+    add_path(running, "--cache", options.cache, "Where builds are kept; the default is ~/.cache/ulpgate", "DIR");
+
+    CLI::App& compiling = add("compile", compile, "Run your build's compiler on one source of such a program",
+                              "compile --arch 3510 -- g++ -o add.o -c add.asc");
+    for (CLI::App* sub : {&running, &compiling}) {
+      add_text(*sub, "--arch", given_.program_arch, "An architecture or a chip; the default is 2201", "ARCH");
+      sub->add_option_function<std::string>(
+             "--auto-sync", [&options](const std::string& setting) { options.auto_sync = setting == "on"; },
+             "The compiler's automatic synchronisation; the default is on")
+          ->type_name("")
+          ->check(CLI::IsMember({"on", "off"}));
+    }
   }
 
   void add_suite_commands() {

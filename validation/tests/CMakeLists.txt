@@ -46,7 +46,7 @@ set(browser_case reports/a_reader_filters_opens_a_cell_and_follows_its_link)
 
 # Every suite that is not named here runs under `others`.
 set(suites lanes references scoring compiling commands dumps gating reports manual operator_directories toolchain
-  verdicts criteria hazards shapes settings python)
+  verdicts criteria hazards shapes settings python programs)
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND ulpgate_tests --run_test=${suite} --run_test=!${browser_case})
   list(APPEND exclusions --run_test=!${suite})

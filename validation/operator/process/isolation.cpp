@@ -42,12 +42,6 @@ std::string source_line(const watch_record& record, const file_owners& owners) {
   return "";
 }
 
-std::string crash_report(const watch_record& record, int status, const file_owners& owners) {
-  if (record.cause[0] != '\0') return source_line(record, owners) + record.cause;
-  return WIFSIGNALED(status) ? fmt::format("the process was ended: {}", strsignal(WTERMSIG(status)))
-                             : fmt::format("the operator ended the process with status {}", WEXITSTATUS(status));
-}
-
 // A process that runs one job.
 class child {
  public:
@@ -128,6 +122,12 @@ void wait_briefly(const std::list<child>& running) {
 }
 
 }  // namespace
+
+std::string crash_report(const watch_record& record, int status, const file_owners& owners) {
+  if (record.cause[0] != '\0') return source_line(record, owners) + record.cause;
+  return WIFSIGNALED(status) ? fmt::format("the process was ended: {}", strsignal(WTERMSIG(status)))
+                             : fmt::format("the operator ended the process with status {}", WEXITSTATUS(status));
+}
 
 std::vector<isolated_result> run_isolated(std::size_t jobs, const isolation_settings& settings,
                                           const std::function<std::string(std::size_t)>& job) {

@@ -25,6 +25,9 @@ struct isolated_result {
   bool has_hung = false;
 };
 
+// What ended a process, and at which of the user's lines. `status` is from waitpid.
+std::string crash_report(const watch_record& record, int status, const file_owners& owners);
+
 // What the jobs print is dropped. A job may isolate jobs of its own.
 std::vector<isolated_result> run_isolated(std::size_t jobs, const isolation_settings& settings,
                                           const std::function<std::string(std::size_t)>& job);

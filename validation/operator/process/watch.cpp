@@ -19,6 +19,7 @@ constexpr int status_of_fault = 3;
 
 watch_record* own_record = nullptr;
 double time_limit = 0;
+bool whole_program = false;
 
 // What the handler needs on each thread: a stack for when the thread's own has overflowed, and a timer.
 struct thread_watch {
@@ -89,17 +90,19 @@ watch_record& claim_record() {
   _exit(EXIT_FAILURE);
 }
 
-constexpr const char* ourselves = "ulpgate itself, perhaps on memory that the operator had overwritten,";
+const char* unwatched_code() {
+  return whole_program ? "the program" : "ulpgate itself, perhaps on memory that the operator had overwritten,";
+}
 
 void on_signal(int signal) {
   if (signal == blocked_signal && activity.what == nullptr) return;
   watch_record& record = claim_record();
   if (signal == timeout_signal || signal == blocked_signal) {
     record.has_hung = true;
-    describe_crash(record.cause, ourselves, "hangs: it was still {} after {} s, which --timeout sets",
+    describe_crash(record.cause, unwatched_code(), "hangs: it was still {} after {} s, which --timeout sets",
                    signal == timeout_signal ? "running" : "waiting", time_limit);
   } else {
-    describe_crash(record.cause, ourselves, "crashed: {}", strsignal(signal));
+    describe_crash(record.cause, unwatched_code(), "crashed: {}", strsignal(signal));
   }
   record_frames_and_exit(record, __builtin_return_address(0));
 }
@@ -116,7 +119,7 @@ std::string current_exception_text() {
 
 void on_terminate() {
   watch_record& record = claim_record();
-  describe_crash(record.cause, "the operator", "{}",
+  describe_crash(record.cause, whole_program ? "the program" : "the operator", "{}",
                  std::current_exception() ? current_exception_text() : "called std::terminate");
   record_frames_and_exit(record);
 }
@@ -189,6 +192,11 @@ void record_crashes_in(watch_record& record, double timeout) {
     sigaction(signal, &action, nullptr);
   std::set_terminate(on_terminate);
   on_exit(on_isolated_exit, nullptr);
+}
+
+void expect_own_main() {
+  whole_program = true;
+  on_exit(skip_earlier_exit_handlers, nullptr);
 }
 
 unisolated_scope::unisolated_scope() : standard_output_(dup(STDOUT_FILENO)) {

@@ -47,6 +47,9 @@ constexpr int blocked_signal = SIGALRM;
 // From now on, a crash, a hang, an uncaught exception or a call of exit fills in the record and ends this process.
 void record_crashes_in(watch_record& record, double timeout);
 
+// After that, for a whole program: code outside a watch is the user's too, and exit is no fault.
+void expect_own_main();
+
 // While it lives, users' code can run in the main process: what it prints goes to standard error, and a call of exit
 // is reported as a fault. Its static destructors never run.
 class unisolated_scope {
