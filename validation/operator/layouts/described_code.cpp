@@ -264,7 +264,7 @@ std::string host_source_for(const bare_kernel& kernel, const operator_options& o
   for_each_of<tiling_argument>(kernel, [&](const std::string&, const tiling_argument& tiling) {
     if (tiling.call) includes += fmt::format("#include \"{}\"\n", tiling.source.string());
   });
-  return fmt::format(R"({}#include "framework/described_host.h"
+  return fmt::format(R"({}#include "prelude/described_host.h"
 namespace ulpgate::described {{
 {}{}{}const bool is_registered = [] {{
 registered_functions({}).infer_shape = shape_inputs;

@@ -143,7 +143,7 @@ class description_reader {
 
   const toml_file& file_;
   std::set<std::string> arguments_;
-  // Those of framework/described_host.h, and then the arguments'.
+  // Those of prelude/described_host.h, and then the arguments'.
   std::vector<std::string> names_{"size", "bytes", "rank",  "dim",    "rows",     "columns", "ceil_div", "align_up",
                                   "min",  "max",   "cores", "blocks", "ub_bytes", "true",    "false"};
 };
