@@ -7,6 +7,7 @@
 #include "impl/arch/chips.h"
 #include "validation/operator/search/broadcasts.h"
 #include "validation/operator/search/tiling_edges.h"
+#include "validation/sweep/random.h"
 
 namespace ulpgate {
 namespace {
@@ -58,6 +59,7 @@ class shape_search {
       run_tiles();
       run_edges();
       run_broadcasts();
+      if (is_full_) run_at_random();
     }
     if (trial_.options.cores.empty()) {
       run_one_core();
@@ -296,6 +298,21 @@ class shape_search {
       }
       offered_.clear();
     }
+  }
+
+  // Sizes of every magnitude, split at random among the axes.
+  void run_at_random() {
+    constexpr int shapes = 1500;
+    random_stream random(cores_);
+    for (int turn = 0; turn < shapes; ++turn) {
+      const shape_family& family = accepted_.families()[random.below(accepted_.families().size())];
+      shape_type shape(family.rank(), 1);
+      for (int doublings = random.between(2, 17); doublings > 0; --doublings)
+        shape[random.below(2) == 0 ? shape.size() - 1 : random.below(shape.size())] *= 2;
+      for (std::uint64_t& extent : shape) extent += random.below(extent);
+      offer(family, shape);
+    }
+    launch_offered();
   }
 
   void run_remaining_keys() {
