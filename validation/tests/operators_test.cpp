@@ -157,6 +157,22 @@ BOOST_AUTO_TEST_CASE(missing_api_is_listed_together_and_a_mistake_is_not_among_i
   BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 2, {place, "cuont"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_is_never_scored_on_the_hosts_c_library) {
+  const std::string original = read("silu/op_kernel/silu.cpp");
+  const auto with = [&](const std::string& statement, const char* prefix) {
+    write("silu/op_kernel/silu.cpp", prefix + original);
+    return plant_in_silu("Exp(divisor, divisor, count);", "Exp(divisor, divisor, count); " + statement);
+  };
+  const std::string place = with("volatile float e = expf(count);", "#include <cmath>\n");
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 4, {place, "expf is not modelled"}));
+  with("volatile float e = std::pow(0.5F, float(count));", "#include <cmath>\n");
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 4, {"powf is not modelled"}));
+  with("volatile float e = count < 0 ? tanhf(count) : sqrtf(count);", "#include <cmath>\n");
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 0));
+  with("volatile float e = expf(count);", "float expf(float x) { return 1 + x; }\n");
+  BOOST_TEST(ends_with(kernel(silu, "--dtype f16"), 0));
+}
+
 BOOST_AUTO_TEST_CASE(what_real_operators_do_and_a_device_forgives) {
   plant_in_silu("using namespace AscendC;",
                 "#include \"silu_tiling.h\"\n#include \"adv_api/math/asin.h\"\n#if ORIG_DTYPE_X == DT_HIFLOAT8 || OWN "

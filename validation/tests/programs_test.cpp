@@ -142,6 +142,17 @@ BOOST_AUTO_TEST_CASE(each_fault_names_its_line_and_cause) {
   BOOST_TEST(ends_with(act("unavailable"), 4, {"main.cpp:8", "Exp of int32_t is not available"}));
 }
 
+BOOST_AUTO_TEST_CASE(the_c_library_serves_the_host_and_no_kernel) {
+  write("p.asc", R"(#include <cmath>
+__global__ void k(float x) { volatile float y = log1pf(x); }
+int main(int argc, char**) {
+  printf("%.4f %.4f %.4Lf\n", log1pf(argc), atan2(argc, 2.0), powl(3, argc));
+  if (argc > 1) k<<<1>>>(1);
+})");
+  BOOST_TEST(ends_with(exec("p.asc"), 0, {"0.6931 0.4636 3.0000"}));
+  BOOST_TEST(ends_with(exec("p.asc -- launch"), 4, {"p.asc:2", "log1pf is not modelled"}));
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_be_built_says_why) {
   const auto build = [&](const char* text) { return exec(write("p.asc", text)); };
   BOOST_TEST(

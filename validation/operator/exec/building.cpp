@@ -52,7 +52,8 @@ fs::path build_program(const compiler& tools, const std::vector<std::string>& so
   command_words objects;
   for (const std::string& source : sources)
     objects.push_back(tools.build(flags + command_words{"-c", "-x", "c++"}, fs::absolute(source), ".o"));
-  return tools.build_module(objects + command_words{"-pthread"}, tools.source_with(export_of_main));
+  return tools.build_module(objects + without_host_math() + command_words{"-pthread"},
+                            tools.source_with(export_of_main));
 }
 
 program_output compile_for_program(command_words command, const program_target& target) {

@@ -125,8 +125,9 @@ kernel_entry kernel_code::entry_for(std::uint64_t key) {
   const std::scoped_lock lock(mutex_);
   if (!entries_.contains(key)) {
     try {
-      void* module = compiler::load(tools_.build_module(flags_, tools_.source_with(source_for(key))),
-                                    "a static constructor of the kernel");
+      void* module =
+          compiler::load(tools_.build_module(flags_ + without_host_math(), tools_.source_with(source_for(key))),
+                         "a static constructor of the kernel");
       entries_[key] = reinterpret_cast<kernel_entry>(dlsym(module, "ulpgate_enter"));
     } catch (const usage_error& error) {
       throw usage_error("with tiling key {}, {}", key, std::string_view(error.what()));

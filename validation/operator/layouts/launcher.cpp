@@ -149,7 +149,8 @@ void launcher::launch(const kernel_arguments& arguments, const tiling_result& ti
   } catch (const kernel_fault& fault) {
     throw kernel_fault(fault.what() + context);
   } catch (const unavailable_call& reached) {
-    throw unsupported_error(fmt::format("{}; {}", reached.what(), code_.unavailable_calls(tiling.key)));
+    const std::string others = code_.unavailable_calls(tiling.key);
+    throw unsupported_error(fmt::format("{}{}{}", reached.what(), others.empty() ? "" : "; ", others));
   }
 }
 

@@ -1,8 +1,11 @@
 #include "validation/operator/toolchain/device_flags.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
+
+#include "impl/framework/host_math.h"
 
 namespace ulpgate {
 
@@ -20,6 +23,10 @@ command_words macros_of(const architecture& arch) {
                                            {3002, {"-D__CCE_AICORE__=300", "-D__DAV_M300__"}},
                                            {3510, {"-D__CCE_AICORE__=310", "-D__DAV_C310__"}}};
   return older.contains(arch.id) ? macros + older.at(arch.id) : macros;
+}
+
+command_words without_host_math() {
+  return {fmt::format("-Wl,--wrap={}", fmt::join(host_math_functions(), ",--wrap="))};
 }
 
 }  // namespace ulpgate
