@@ -78,6 +78,7 @@ struct architecture {
   bool sum_counts_partials =
       false;                       // ReduceSum adds its repeats' sums in counter mode, and leaves their count as bits.
   bool widens_short_sums = false;  // A repeat of 16-bit integers has a sum of 32 bits.
+  bool totals_32_bit_integers = true;  // Otherwise only the sums of single repeats take them.
   bool reports_extreme_alone = false;  // The two forms of GetReduceRepeatMaxMinSpr.
   bool reports_extreme_with_index = false;
   enum_set<ReduceOrder> reduce_orders{ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_INDEX_VALUE,
@@ -99,6 +100,7 @@ struct architecture {
   bool compares_whole_repeats = true;  // A count must fill them.
   bool orders_int32 = true;            // Otherwise it has only CMPMODE::EQ for them.
   bool compares_into_register = true;
+  bool has_get_cmp_mask = true;
   bool has_select_modes = true;  // Otherwise only VSEL_CMPMASK_SPR.
 
   // Moves.

@@ -135,7 +135,7 @@ constexpr architecture atlas_training(int id) {
   row.unset_count_runs_repeats = true;
   row.sum_counts_partials = false;
   row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX};
-  row.compares_into_register = false;
+  row.compares_into_register = row.has_get_cmp_mask = false;
   row.has_select_modes = false;
   row.staging_offset = 0;
   row.event_ids = 4;
@@ -159,7 +159,7 @@ constexpr architecture atlas_200i(int id = 3002) {
   architecture row = like_atlas_a2(id, "Atlas 200I/500 A2 (Ascend 310B)");
   row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_ONLY_VALUE};
   row.orders_int32 = true;
-  row.compares_into_register = false;
+  row.compares_into_register = row.has_get_cmp_mask = false;
   row.gather_has_short_indices = true;
   row.gather_counts_any_length = true;
   row.staging_offset = 0;
@@ -190,9 +190,8 @@ constexpr architecture like_atlas_200i(int id, const char* product) {
   architecture row = standing_in(atlas_200i(), id, product);
   row.has_bf16_cast = false;
   row.reduce_orders = architecture{}.reduce_orders;
-  row.compares_into_register = true;
   row.gather_has_short_indices = false;
-  row.offer({api::MulAddDst, api::Compares}, floats);
+  row.offer({api::MulAddDst}, floats);
   row.offer({api::Duplicate}, floats | narrow_integers);
   row.offer({api::Fill}, {}, reals_and_integers);
   row.withdraw(atomics);
@@ -205,12 +204,13 @@ constexpr architecture ascend_610_lite(int id) {
   row.no_counter_functions = {api::Copy};
   row.set_ub_kib(256);
   row.offer_math_of(math_library::none);
-  row.withdraw({api::Brcb, api::Gather, api::CreateVecIndex});
+  row.withdraw({api::Brcb, api::Gather, api::CreateVecIndex, api::Compares});
   return row;
 }
 
 constexpr architecture kirin(int id, const char* product) {
   architecture row = like_atlas_200i(id, product);
+  row.has_get_cmp_mask = true;
   row.level0_rsqrt_divides = true;
   row.total_reductions = workplace::registers;
   row.sums = sum_order::trees;
@@ -325,6 +325,7 @@ constexpr architecture mc62(int id) {
   architecture row = standing_in(ascend_950(), id, "MC62");
   row.early_precise_div = true;
   row.sums = sum_order::trees;
+  row.totals_32_bit_integers = false;
   row.withdraw({api::GetReduceRepeatSumSpr});
   row.has_saturation_flags = false;
   row.reduce_orders = {ReduceOrder::ORDER_VALUE_INDEX, ReduceOrder::ORDER_ONLY_VALUE};

@@ -56,6 +56,17 @@ BOOST_AUTO_TEST_CASE(what_a_chip_lacks_is_an_error_that_names_op_type_and_archit
                        1,
                        {"SyncAll without workspaces is not", "SetSaturationFlag in this mode is not",
                         "the pattern of GatherMask", "a queue of depth 0"}));
+  // Each chip's source asserts on these. Kirin's has GetCmpMask all the same, and that of 5102 sums a repeat of
+  // int32_t.
+  const std::string into_register = "Compare(f, f, CMPMODE::EQ, bits, {});";
+  BOOST_TEST(ends_with(compile(3102, into_register + "GetCmpMask(i8); Compares(i8, f, 0.0F, CMPMODE::EQ, 64)"), 1,
+                       {"Compare of float into the register is not", "GetCmpMask is not", "Compares of float is not"}));
+  BOOST_TEST(ends_with(compile(3003, into_register), 1, {"Compare of float into the register is not"}));
+  BOOST_TEST(ends_with(compile(3113, "GetCmpMask(i8); Compares(i8, f, 0.0F, CMPMODE::EQ, 64)"), 0));
+  const std::string integers = "LocalTensor<int32_t> i;";
+  BOOST_TEST(ends_with(compile(5102, "ReduceSum(i, i, i, 8)", integers), 1, {"ReduceSum of int32_t is not"}));
+  BOOST_TEST(ends_with(compile(5102, "WholeReduceSum(i, i, 8, 1, 1, 1, 8)", integers), 0));
+  BOOST_TEST(ends_with(compile(3510, "ReduceSum(i, i, i, 8)", integers), 0));
   BOOST_TEST(ends_with(compile(1234, ""), 1, {"__NPU_ARCH__ must be"}));
 }
 

@@ -163,8 +163,6 @@ BOOST_AUTO_TEST_CASE(the_mask_that_other_calls_leave) {
     return id == 3002 ? on_3002 : id == 3102 ? on_3102 : target.is_regbase ? on_regbase : on_kirin;
   };
   ULPGATE_LEAVES(by_chip(never, never, never, in_normal_mode), Compare(zeros, y, x, CMPMODE::EQ, mask_21, 1, {}));
-  ULPGATE_LEAVES(by_chip(always, never, in_normal_mode, in_normal_mode),
-                 Compares(zeros, y, 0.0F, CMPMODE::EQ, mask_21, 1, {}));
   ULPGATE_LEAVES(by_chip(never, never, always, always),
                  Select(y, zeros, x, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, mask_21, 1, {}));
   ULPGATE_LEAVES(by_chip(always, never, always, always), WholeReduceSum(y, x, mask_21, 1, 1, 1, 8));
@@ -181,6 +179,7 @@ BOOST_AUTO_TEST_CASE(the_mask_that_other_calls_leave) {
 #endif
 #if __NPU_ARCH__ != 3102
   ULPGATE_LEAVES(never, Brcb(y, x, 1, {}));
+  ULPGATE_LEAVES(id == 3002 ? always : in_normal_mode, Compares(zeros, y, 0.0F, CMPMODE::EQ, mask_21, 1, {}));
   ULPGATE_LEAVES(id == 3002 ? always : in_normal_mode, CreateVecIndex(y, 0.0F, mask_21, 1, 1, 8));
   ULPGATE_LEAVES(id == 3002 ? always : in_normal_mode, Gather(y, x, zeros, 0, mask_21, 1, 8));
   ULPGATE_LEAVES(by_chip(never, never, {0x1f, kept}, {0x1f, kept}), Gather(y, x, zeros, 0, 5, 1, 8));
@@ -188,6 +187,7 @@ BOOST_AUTO_TEST_CASE(the_mask_that_other_calls_leave) {
 #endif
 }
 
+#if __NPU_ARCH__ != 3102
 BOOST_AUTO_TEST_CASE(compares_keeps_to_its_mask) {
   on_core([](TPipe& pipe) {
     const auto found = filled<std::uint8_t>(pipe, 32, 0);
@@ -195,6 +195,7 @@ BOOST_AUTO_TEST_CASE(compares_keeps_to_its_mask) {
     BOOST_TEST(found(0) == 0b111);
   });
 }
+#endif
 #endif
 
 BOOST_AUTO_TEST_CASE(is_set_mask_and_counter_mode) {

@@ -81,7 +81,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
 
 template <typename T>
 void GetCmpMask(const LocalTensor<T>& dst, ULPGATE_SITE) {
-  ULPGATE_REQUIRE_FEATURE(ulpgate::target.compares_into_register || sizeof(T) == 0, "GetCmpMask");
+  ULPGATE_REQUIRE_FEATURE(ulpgate::target.has_get_cmp_mask || sizeof(T) == 0, "GetCmpMask");
   ulpgate::store_compare_register({"GetCmpMask", site}, dst.view());
 }
 

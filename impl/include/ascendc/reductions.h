@@ -164,11 +164,16 @@ ulpgate::vector_call total_reduction(const ulpgate::caller& from, ulpgate::api f
 ULPGATE_TOTAL_EXTREME(ReduceMax)
 ULPGATE_TOTAL_EXTREME(ReduceMin)
 
+template <typename T>
+constexpr bool has_total = ulpgate::target.totals_32_bit_integers ||
+                           !ulpgate::type_set{ulpgate::dtype::i32, ulpgate::dtype::u32}.has(ulpgate::element_type<T>);
+
 // Without isSetMask, 2201 takes the count from the mask register.
 template <typename T, bool isSetMask = true>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
                const std::int32_t count, ULPGATE_SITE) {
   ULPGATE_REQUIRE(ReduceSum, T);
+  ULPGATE_REQUIRE_THAT(has_total<T>, T, "ReduceSum of ", "");
   const bool reads_register =
       !isSetMask && ulpgate::target.sums == ulpgate::sum_order::repeats_in_sequence && count != 0;
   const ulpgate::lane_choice lanes = reads_register ? ulpgate::by_mask_register(1) : ulpgate::by_count(count);
@@ -180,6 +185,7 @@ template <typename T, bool isSetMask = true, typename Mask>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
                const Mask& mask, const std::int32_t repeatTime, const std::int32_t srcRepStride, ULPGATE_SITE) {
   ULPGATE_REQUIRE_MASKED(ReduceSum, T, Mask);
+  ULPGATE_REQUIRE_THAT(has_total<T>, T, "ReduceSum of ", "");
   ulpgate::run_total_reduction(total_reduction({"ReduceSum", site}, ulpgate::api::ReduceSum,
                                                ulpgate::by_mask(mask, repeatTime), dst, src, sharedTmpBuffer,
                                                srcRepStride));
